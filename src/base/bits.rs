@@ -1,0 +1,83 @@
+//! A bit set that can be read many bits at a time, from any position.
+
+use super::memory::{self, Allocated, Growable};
+
+/// How many bits of a window are meaningful: a word, less the byte lost to alignment.
+pub const WINDOW: u32 = 56;
+
+/// Clear bytes at each end, so that a window may hang over.
+const MARGIN: usize = 8;
+
+#[derive(Debug, PartialEq)]
+pub struct Bits {
+    bytes: Vec<u8>,
+}
+
+impl Bits {
+    /// A set of `length` clear bits.
+    pub fn new(length: usize) -> Allocated<Self> {
+        let bytes = memory::filled(0, length.div_ceil(8) + 2 * MARGIN)?;
+        Ok(Self { bytes })
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: u32) -> bool {
+        self.bytes[MARGIN + (index / 8) as usize] >> (index % 8) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, index: u32, value: bool) {
+        let byte = &mut self.bytes[MARGIN + (index / 8) as usize];
+        *byte = *byte & !(1 << (index % 8)) | u8::from(value) << (index % 8);
+    }
+
+    /// Sets the `count` bits from `first` on.
+    pub fn fill(&mut self, first: u32, count: u32) {
+        for done in (0..count).step_by(WINDOW as usize) {
+            self.include(first + done, low_bits(WINDOW.min(count - done)));
+        }
+    }
+
+    /// Sets every bit from `first` on that is set in `window`, which has at most [`WINDOW`] bits.
+    pub fn include(&mut self, first: u32, window: u64) {
+        let start = MARGIN + (first / 8) as usize;
+        let word = self.word(start) | window << (first % 8);
+        self.bytes[start..start + 8].copy_from_slice(&word.to_le_bytes());
+    }
+
+    /// The bits from `first` upward, with `first` as the lowest.
+    #[inline(always)]
+    pub fn window_from(&self, first: u32) -> u64 {
+        self.word(MARGIN + (first / 8) as usize) >> (first % 8)
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.bytes.heap_bytes()
+    }
+
+    #[inline(always)]
+    fn word(&self, start: usize) -> u64 {
+        let mut word = [0; 8];
+        word.copy_from_slice(&self.bytes[start..start + 8]);
+        u64::from_le_bytes(word)
+    }
+}
+
+/// A word with its lowest `count` bits set, for a `count` below 64.
+#[inline(always)]
+pub const fn low_bits(count: u32) -> u64 {
+    (1 << count) - 1
+}
+
+/// The positions of a word's set bits, lowest first.
+#[inline(always)]
+pub fn ones(mut word: u64) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        if word == 0 {
+            return None;
+        }
+        let position = word.trailing_zeros();
+        word &= word - 1;
+        Some(position)
+    })
+}

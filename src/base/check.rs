@@ -1,0 +1,46 @@
+//! Range checks on numbers as JavaScript gives them. `NaN` fails every one.
+
+use super::error::{Result, error};
+
+/// JavaScript's `Number.MAX_SAFE_INTEGER`.
+pub const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
+
+#[inline]
+pub fn number(name: &'static str, value: f64, least: f64, most: f64) -> Result<f64> {
+    if (least..=most).contains(&value) {
+        return Ok(value);
+    }
+    refuse(name, "a number", value, least, most)
+}
+
+#[inline]
+pub fn integer(name: &'static str, value: f64, least: f64, most: f64) -> Result<f64> {
+    if (least..=most).contains(&value) && value.trunc() == value {
+        // Adding zero turns -0 into 0.
+        return Ok(value + 0.0);
+    }
+    refuse(name, "an integer", value, least, most)
+}
+
+#[inline]
+pub fn finite(name: &'static str, value: f64) -> Result<f64> {
+    if value.is_finite() {
+        return Ok(value);
+    }
+    Err(error!(InvalidInput, name, " must be a finite number, but is ", value, "."))
+}
+
+#[cold]
+#[inline(never)]
+fn refuse(
+    name: &'static str,
+    kind: &'static str,
+    value: f64,
+    least: f64,
+    most: f64,
+) -> Result<f64> {
+    Err(error!(
+        InvalidInput,
+        name, " must be ", kind, " from ", least, " to ", most, ", but is ", value, "."
+    ))
+}

@@ -1,0 +1,88 @@
+//! The one error type, which reaches JavaScript as a `WayfinderError`.
+
+use serde::Serialize;
+use std::fmt;
+use tsify::Tsify;
+
+/// Why a call was refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum WayfinderErrorCode {
+    InvalidInput,
+    OutsideGrid,
+    IncompatibleSnapshot,
+    LimitReached,
+    Stale,
+    Disposed,
+}
+
+/// A piece of a message. Numbers stay numbers so that the host prints them: that spells them as
+/// the caller would, and keeps Rust's float formatter (11 kB gzipped) out of the binary.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Part {
+    Text(&'static str),
+    Number(f64),
+}
+
+impl From<&'static str> for Part {
+    fn from(text: &'static str) -> Self {
+        Self::Text(text)
+    }
+}
+
+impl From<f64> for Part {
+    fn from(number: f64) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<usize> for Part {
+    fn from(number: usize) -> Self {
+        Self::Number(number as f64)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Error {
+    pub code: WayfinderErrorCode,
+    pub message: Vec<Part>,
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Builds an [`Error`] from a code and the texts and numbers of its message.
+macro_rules! error {
+    ($code:ident, $($part:expr),+ $(,)?) => {
+        $crate::base::error::Error::new(
+            $crate::base::error::WayfinderErrorCode::$code,
+            &[$($part.into()),+],
+        )
+    };
+}
+pub(crate) use error;
+
+impl Error {
+    #[cold]
+    #[inline(never)]
+    pub fn new(code: WayfinderErrorCode, message: &[Part]) -> Self {
+        Self { code, message: message.to_vec() }
+    }
+
+    /// Puts `list[index]` before a message that is about one entry of a list.
+    #[cold]
+    pub fn in_entry(self, list: &'static str, index: usize) -> Self {
+        let place = [list.into(), "[".into(), index.into(), "]: ".into()];
+        Self { code: self.code, message: [&place[..], &self.message].concat() }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.message.iter().try_for_each(|part| match part {
+            Part::Text(text) => write!(formatter, "{text}"),
+            Part::Number(number) => write!(formatter, "{number}"),
+        })
+    }
+}
+
+impl std::error::Error for Error {}

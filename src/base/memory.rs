@@ -1,0 +1,76 @@
+//! Allocation that reports failure. A failed plain allocation would abort the whole wasm instance.
+
+use super::error::{Error, error};
+
+/// Has no fields, so that passing it up costs a search loop nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OutOfMemory;
+
+pub type Allocated<T = ()> = Result<T, OutOfMemory>;
+
+impl From<OutOfMemory> for Error {
+    #[cold]
+    fn from(_: OutOfMemory) -> Self {
+        error!(
+            LimitReached,
+            "WebAssembly memory is used up. Use smaller maps, or fewer of them at once."
+        )
+    }
+}
+
+pub fn with_capacity<T>(capacity: usize) -> Allocated<Vec<T>> {
+    let mut values = Vec::new();
+    values.try_reserve_exact(capacity).map_err(|_| OutOfMemory)?;
+    Ok(values)
+}
+
+pub fn filled<T: Clone>(value: T, length: usize) -> Allocated<Vec<T>> {
+    let mut values = with_capacity(length)?;
+    values.resize(length, value);
+    Ok(values)
+}
+
+pub fn collected<T>(items: impl ExactSizeIterator<Item = T>) -> Allocated<Vec<T>> {
+    let mut values = with_capacity(items.len())?;
+    values.extend(items);
+    Ok(values)
+}
+
+/// The most that a reused list keeps between searches.
+const RETAINED_BYTES: usize = 4 << 20;
+
+pub trait Growable<T> {
+    fn make_room(&mut self, additional: usize) -> Allocated;
+    fn try_push(&mut self, value: T) -> Allocated;
+    /// Empties the list for reuse, and gives its memory back if one huge job inflated it.
+    fn clear_for_reuse(&mut self);
+    fn heap_bytes(&self) -> usize;
+}
+
+impl<T> Growable<T> for Vec<T> {
+    #[inline(never)]
+    fn make_room(&mut self, additional: usize) -> Allocated {
+        self.try_reserve(additional).map_err(|_| OutOfMemory)
+    }
+
+    #[inline(always)]
+    fn try_push(&mut self, value: T) -> Allocated {
+        // As a loop, this proves to the compiler that `push` has room and needs no second check.
+        while self.len() == self.capacity() {
+            self.make_room(1)?;
+        }
+        self.push(value);
+        Ok(())
+    }
+
+    fn clear_for_reuse(&mut self) {
+        self.clear();
+        if self.heap_bytes() > RETAINED_BYTES {
+            *self = Vec::new();
+        }
+    }
+
+    fn heap_bytes(&self) -> usize {
+        self.capacity() * size_of::<T>()
+    }
+}

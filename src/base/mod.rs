@@ -1,0 +1,8 @@
+//! What every kind of map needs: errors, checks, allocation, bit sets and the save container.
+
+pub mod bits;
+pub mod check;
+pub mod error;
+pub mod memory;
+pub mod palette;
+pub mod save;

@@ -1,0 +1,104 @@
+//! A summary of the open cells, by which searches are chosen and tuned.
+//!
+//! It is kept as a tree, so that an edit updates one path. Every summary is worked out afresh from
+//! its parts, so the root depends on the terrain alone and never on the edits that led to it.
+
+use super::terrain::Terrain;
+use crate::base::bits::{low_bits, ones};
+use crate::base::memory::{self, Allocated, Growable};
+use crate::search::Node;
+
+const LEAF_NODES: u32 = 48;
+const FAN_OUT: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Summary {
+    pub lightest: f64,
+    pub heaviest: f64,
+    total_weight: f64,
+    count: u32,
+}
+
+impl Summary {
+    const EMPTY: Self =
+        Self { lightest: f64::INFINITY, heaviest: 0.0, total_weight: 0.0, count: 0 };
+
+    fn of_cell(weight: f64) -> Self {
+        Self { lightest: weight, heaviest: weight, total_weight: weight, count: 1 }
+    }
+
+    fn of_leaf(terrain: &Terrain, leaf: usize) -> Self {
+        let first = leaf as Node * LEAF_NODES;
+        ones(terrain.open.window_from(first) & low_bits(LEAF_NODES))
+            .map(|offset| Self::of_cell(terrain.weights.get(first + offset)))
+            .fold(Self::EMPTY, Self::merge)
+    }
+
+    fn of_branch(level_below: &[Self], branch: usize) -> Self {
+        let parts = level_below[branch * FAN_OUT..].iter().take(FAN_OUT);
+        parts.copied().fold(Self::EMPTY, Self::merge)
+    }
+
+    fn merge(self, other: Self) -> Self {
+        Self {
+            lightest: self.lightest.min(other.lightest),
+            heaviest: self.heaviest.max(other.heaviest),
+            total_weight: self.total_weight + other.total_weight,
+            count: self.count + other.count,
+        }
+    }
+
+    /// A weight that most cells stay below, however heavy a few may be.
+    pub fn usual_ceiling(&self) -> f64 {
+        self.heaviest.min(4.0 * self.total_weight / f64::from(self.count))
+    }
+}
+
+#[derive(Default)]
+pub struct Census {
+    /// From the leaves up to the root. Empty until a search needs it.
+    levels: Vec<Vec<Summary>>,
+}
+
+impl Census {
+    pub fn summary(&mut self, terrain: &Terrain) -> Allocated<Summary> {
+        if terrain.weights.values().is_none() {
+            return Ok(Summary::of_cell(terrain.weights.fill));
+        }
+        if self.levels.is_empty() {
+            *self = Self::build(terrain)?;
+        }
+        Ok(self.levels[self.levels.len() - 1][0])
+    }
+
+    #[cold]
+    fn build(terrain: &Terrain) -> Allocated<Self> {
+        let leaves = 0..terrain.layout.node_count().div_ceil(LEAF_NODES as usize);
+        let mut level = memory::collected(leaves.map(|leaf| Summary::of_leaf(terrain, leaf)))?;
+        let mut levels = Vec::new();
+        while level.len() > 1 {
+            let branches = 0..level.len().div_ceil(FAN_OUT);
+            let above =
+                memory::collected(branches.map(|branch| Summary::of_branch(&level, branch)))?;
+            levels.push(std::mem::replace(&mut level, above));
+        }
+        levels.push(level);
+        Ok(Self { levels })
+    }
+
+    /// Catches up with a change to one cell.
+    pub fn update(&mut self, terrain: &Terrain, node: Node) {
+        let mut index = (node / LEAF_NODES) as usize;
+        for height in 0..self.levels.len() {
+            self.levels[height][index] = match height {
+                0 => Summary::of_leaf(terrain, index),
+                _ => Summary::of_branch(&self.levels[height - 1], index),
+            };
+            index /= FAN_OUT;
+        }
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.levels.iter().map(Growable::heap_bytes).sum()
+    }
+}

@@ -1,0 +1,70 @@
+//! Which of the eight steps from a cell the diagonal policy allows.
+
+use super::DiagonalPolicy;
+use crate::base::bits::Bits;
+use crate::search::Node;
+
+/// The eight directions as (x, z), in reading order. Bit `i` of a mask of moves is direction `i`.
+pub const DIRECTIONS: [(i32, i32); 8] =
+    [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+
+/// The mask of moves for each pattern of open cells in a 3 × 3 square.
+type MoveTable = [u8; 512];
+
+static TABLES: [MoveTable; 3] =
+    [table(DiagonalPolicy::Never), table(DiagonalPolicy::NoCut), table(DiagonalPolicy::Always)];
+
+const fn table(policy: DiagonalPolicy) -> MoveTable {
+    let mut moves = [0; 512];
+    let mut entry = 0;
+    while entry < 512 * 8 {
+        let (square, direction) = (entry / 8, entry % 8);
+        if allows(policy, square, DIRECTIONS[direction]) {
+            moves[square] |= 1 << direction;
+        }
+        entry += 1;
+    }
+    moves
+}
+
+const fn allows(policy: DiagonalPolicy, square: usize, (x, z): (i32, i32)) -> bool {
+    const fn is_open(square: usize, x: i32, z: i32) -> bool {
+        square >> ((z + 1) * 3 + x + 1) & 1 == 1
+    }
+    let straight = x == 0 || z == 0;
+    let corner_is_passable = match policy {
+        DiagonalPolicy::Never => false,
+        DiagonalPolicy::NoCut => is_open(square, x, 0) && is_open(square, 0, z),
+        DiagonalPolicy::Always => true,
+    };
+    is_open(square, x, z) && (straight || corner_is_passable)
+}
+
+/// Reads moves straight from the open cells. With no stored masks, an edit is one flipped bit.
+#[derive(Clone, Copy)]
+pub struct Moves<'a> {
+    open: &'a Bits,
+    stride: u32,
+    table: &'static MoveTable,
+}
+
+impl<'a> Moves<'a> {
+    pub fn new(open: &'a Bits, stride: u32, policy: DiagonalPolicy) -> Self {
+        Self { open, stride, table: &TABLES[policy as usize] }
+    }
+
+    #[inline(always)]
+    pub fn leaving(&self, node: Node) -> u8 {
+        let row = |middle: Node| self.open.window_from(middle - 1) as usize & 0b111;
+        self.table[row(node - self.stride) | row(node) << 3 | row(node + self.stride) << 6]
+    }
+}
+
+/// The eight neighbours' values in the order of [`DIRECTIONS`], given a reader of three in a row.
+#[inline(always)]
+pub fn around(node: Node, stride: u32, three_from: impl Fn(Node) -> [f64; 3]) -> [f64; 8] {
+    let above = three_from(node - stride - 1);
+    let beside = three_from(node - 1);
+    let below = three_from(node + stride - 1);
+    [above[0], above[1], above[2], beside[0], beside[2], below[0], below[1], below[2]]
+}

@@ -1,0 +1,121 @@
+//! The rules of the JSON snapshot.
+
+use super::config::check_weight;
+use super::terrain::{Ground, Terrain};
+use super::{Grid, GridConfig, WayfinderOptions};
+use crate::base::check::{self, MAX_SAFE_INTEGER};
+use crate::base::error::{Result, error};
+use crate::base::memory;
+use tsify::Tsify;
+
+pub const SNAPSHOT_VERSION: u32 = 1;
+
+/// A snapshot is an object for each cell. More than this would exhaust a JavaScript heap.
+const MOST_SNAPSHOT_CELLS: usize = 2048 * 2048;
+
+/// One cell of a snapshot.
+#[derive(Clone, Copy, Debug, PartialEq, Tsify)]
+pub struct SnapshotCell {
+    pub blocked: bool,
+    pub cost: f64,
+}
+
+/// A whole grid as plain data, ready for `JSON.stringify`.
+#[derive(Clone, Debug, PartialEq, Tsify)]
+pub struct WayfinderSnapshot {
+    #[tsify(type = "1")]
+    pub version: u32,
+    pub config: GridConfig,
+    pub revision: f64,
+    /// Row by row: the cell (x, z) is at `z * width + x`.
+    pub cells: Vec<SnapshotCell>,
+}
+
+pub(super) fn check_revision(revision: f64) -> Result<f64> {
+    check::integer("revision", revision, 0.0, MAX_SAFE_INTEGER)
+}
+
+impl GridConfig {
+    pub fn check_cell_count(&self, count: usize) -> Result<()> {
+        if count == self.size() {
+            return Ok(());
+        }
+        Err(error!(
+            InvalidInput,
+            "The snapshot has ",
+            count,
+            " cells, but its width and height call for ",
+            self.size(),
+            "."
+        ))
+    }
+}
+
+impl Grid {
+    pub fn snapshot(&self) -> Result<WayfinderSnapshot> {
+        let size = self.config.size();
+        if size > MOST_SNAPSHOT_CELLS {
+            return Err(error!(
+                LimitReached,
+                "A snapshot holds at most ",
+                MOST_SNAPSHOT_CELLS,
+                " cells, but this grid has ",
+                size,
+                ". Use toBytes() instead."
+            ));
+        }
+        let mut cells = memory::with_capacity(size)?;
+        cells.extend(self.terrain.layout.nodes().map(|node| {
+            let Ground { blocked, weight } = self.terrain.get(node);
+            SnapshotCell { blocked, cost: weight }
+        }));
+        Ok(WayfinderSnapshot {
+            version: SNAPSHOT_VERSION,
+            config: self.config,
+            revision: self.revision,
+            cells,
+        })
+    }
+
+    /// Refuses a configuration that [`restore`](Self::restore) would refuse.
+    pub fn check_compatible(&self, options: &WayfinderOptions) -> Result<()> {
+        self.require_same(&GridConfig::resolve(options)?)
+    }
+
+    fn require_same(&self, config: &GridConfig) -> Result<()> {
+        let Some(field) = self.config.difference(config) else {
+            return Ok(());
+        };
+        Err(error!(
+            IncompatibleSnapshot,
+            "The snapshot's ",
+            field,
+            " is not this grid's. Use Wayfinder.fromSnapshot() to open it as a new grid."
+        ))
+    }
+
+    pub fn restore(&mut self, snapshot: &WayfinderSnapshot) -> Result<()> {
+        self.require_same(&snapshot.config)?;
+        let restored = Self::from_snapshot(snapshot)?;
+        self.terrain = restored.terrain;
+        self.revision = restored.revision;
+        self.drop_caches();
+        Ok(())
+    }
+
+    pub fn from_snapshot(snapshot: &WayfinderSnapshot) -> Result<Self> {
+        let revision = check_revision(snapshot.revision)?;
+        snapshot.config.check_cell_count(snapshot.cells.len())?;
+        let mut terrain = Terrain::new(&snapshot.config)?;
+        for (index, (node, cell)) in terrain.layout.nodes().zip(&snapshot.cells).enumerate() {
+            let ground = Ground {
+                blocked: cell.blocked,
+                weight: check_weight("cost", cell.cost)
+                    .map_err(|error| error.in_entry("cells", index))?,
+            };
+            terrain.make_room_for(ground)?;
+            terrain.set(node, ground);
+        }
+        Ok(Self::assemble(snapshot.config, terrain, revision))
+    }
+}

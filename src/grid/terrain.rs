@@ -1,0 +1,62 @@
+//! What the cells hold. Everything else that a grid keeps is derived from this.
+
+use super::GridConfig;
+use super::layout::Layout;
+use super::plane::Plane;
+use crate::base::bits::Bits;
+use crate::base::memory::Allocated;
+use crate::search::Node;
+
+/// The checked contents of one cell.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ground {
+    pub blocked: bool,
+    pub weight: f64,
+}
+
+pub struct Terrain {
+    pub layout: Layout,
+    pub open: Bits,
+    pub weights: Plane<f64>,
+    /// Scratch for finding a cell that one batch names twice. All clear between edits.
+    pub marks: Option<Bits>,
+}
+
+impl Terrain {
+    /// All open, at the default weight.
+    pub fn new(config: &GridConfig) -> Allocated<Self> {
+        let layout = Layout::new(config.width, config.height);
+        let mut open = Bits::new(layout.node_count())?;
+        for first in layout.rows() {
+            open.fill(first, layout.width);
+        }
+        Ok(Self {
+            layout,
+            open,
+            weights: Plane::new(config.default_cost, layout.node_count()),
+            marks: None,
+        })
+    }
+
+    #[inline]
+    pub fn get(&self, node: Node) -> Ground {
+        Ground { blocked: !self.open.get(node), weight: self.weights.get(node) }
+    }
+
+    #[inline]
+    pub fn make_room_for(&mut self, ground: Ground) -> Allocated {
+        self.weights.make_room_for(ground.weight)
+    }
+
+    /// Sets a cell to contents for which there is room.
+    #[inline]
+    pub fn set(&mut self, node: Node, ground: Ground) {
+        self.open.set(node, !ground.blocked);
+        self.weights.set(node, ground.weight);
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        let marks = self.marks.as_ref().map_or(0, Bits::heap_bytes);
+        self.open.heap_bytes() + self.weights.heap_bytes() + marks
+    }
+}

@@ -1,0 +1,97 @@
+//! The plain data that goes in and out. The package's TypeScript types are generated from these.
+//!
+//! Coordinates are floats, as in JavaScript, because checking them is the core's job.
+
+use tsify::Tsify;
+
+/// A cell's integer column and row, counted from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Tsify)]
+pub struct Cell {
+    pub x: f64,
+    pub z: f64,
+}
+
+/// A point on the ground, in world units.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, Tsify)]
+pub struct WorldXZ {
+    pub x: f64,
+    pub z: f64,
+}
+
+/// A point in world units, with Y up.
+#[derive(Clone, Copy, Debug, PartialEq, Tsify)]
+pub struct WorldPoint {
+    pub x: f64,
+    pub y: f64,
+    pub z: f64,
+}
+
+/// A change to one cell. It needs at least one field.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Tsify)]
+pub struct CellPatch {
+    /// A blocked cell cannot be entered. It keeps its cost.
+    #[tsify(optional)]
+    pub blocked: Option<bool>,
+    /// The weight of a step into the cell, from 1 to 1,000.
+    #[tsify(optional)]
+    pub cost: Option<f64>,
+}
+
+/// A cell, and the change to make to it.
+#[derive(Clone, Copy, Debug, PartialEq, Tsify)]
+pub struct CellEdit {
+    #[serde(flatten)]
+    pub cell: Cell,
+    #[serde(flatten)]
+    pub patch: CellPatch,
+}
+
+/// A cell and its terrain.
+#[derive(Clone, Copy, Debug, PartialEq, Tsify)]
+pub struct CellState {
+    pub x: f64,
+    pub z: f64,
+    pub blocked: bool,
+    pub cost: f64,
+}
+
+/// How a search ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum RouteStatus {
+    Found,
+    Unreachable,
+    BudgetExceeded,
+    OutsideGrid,
+    BlockedStart,
+    BlockedGoal,
+}
+
+impl RouteStatus {
+    /// In the order of the numbers that stand for them at the boundary.
+    pub const ALL: [Self; 6] = [
+        Self::Found,
+        Self::Unreachable,
+        Self::BudgetExceeded,
+        Self::OutsideGrid,
+        Self::BlockedStart,
+        Self::BlockedGoal,
+    ];
+}
+
+/// The outcome of a search: plain data that the caller owns.
+#[derive(Clone, Debug, PartialEq, Tsify)]
+pub struct RouteResult {
+    pub status: RouteStatus,
+    /// The chain of neighbouring cells, both ends included. Empty without a route.
+    pub cells: Vec<Cell>,
+    /// The route in world units. Empty without a route.
+    pub points: Vec<WorldPoint>,
+    /// The sum of the steps' costs, or `null` without a route.
+    #[tsify(type = "number | null")]
+    pub cost: Option<f64>,
+    /// How many cells the search expanded, the goal included.
+    pub visited: u32,
+    /// The grid's revision at the time of the search.
+    pub revision: f64,
+}

@@ -1,0 +1,85 @@
+//! A 4-ary heap: the queue that needs no knowledge of the priorities, and no memory up front.
+
+use super::{Entry, Node, Queue};
+use crate::base::memory::{Allocated, Growable};
+
+const ARITY: usize = 4;
+
+#[derive(Default)]
+pub struct Heap {
+    entries: Vec<Entry>,
+}
+
+impl Heap {
+    #[inline(always)]
+    pub(super) fn first(&self) -> Option<Entry> {
+        self.entries.first().copied()
+    }
+
+    pub(super) fn remove_first(&mut self) {
+        let Some(last) = self.entries.pop() else {
+            return;
+        };
+        if self.entries.is_empty() {
+            return;
+        }
+        let mut hole = 0;
+        while let Some(child) = self.first_child(hole) {
+            if !self.entries[child].precedes(last) {
+                break;
+            }
+            self.entries[hole] = self.entries[child];
+            hole = child;
+        }
+        self.entries[hole] = last;
+    }
+
+    /// The index of the child that comes first in order.
+    #[inline(always)]
+    fn first_child(&self, parent: usize) -> Option<usize> {
+        let start = parent * ARITY + 1;
+        let children = self.entries.get(start..)?;
+        let Some(full) = children.first_chunk::<ARITY>() else {
+            return (start..self.entries.len()).min_by_key(|&child| self.entries[child]);
+        };
+        let left = usize::from(full[1].precedes(full[0]));
+        let right = 2 + usize::from(full[3].precedes(full[2]));
+        Some(start + if full[right].precedes(full[left]) { right } else { left })
+    }
+}
+
+impl Queue for Heap {
+    #[inline(never)]
+    fn push(&mut self, entry: Entry) -> Allocated {
+        let mut hole = self.entries.len();
+        self.entries.try_push(entry)?;
+        while hole > 0 {
+            let parent = (hole - 1) / ARITY;
+            if !entry.precedes(self.entries[parent]) {
+                break;
+            }
+            self.entries[hole] = self.entries[parent];
+            hole = parent;
+        }
+        self.entries[hole] = entry;
+        Ok(())
+    }
+
+    fn pop(&mut self, is_open: impl Fn(Node) -> bool) -> Allocated<Option<Node>> {
+        while let Some(entry) = self.first() {
+            self.remove_first();
+            if is_open(entry.node()) {
+                return Ok(Some(entry.node()));
+            }
+        }
+        Ok(None)
+    }
+
+    fn clear(&mut self) {
+        self.entries.clear_for_reuse();
+    }
+
+    fn heap_bytes(&self) -> usize {
+        self.entries.heap_bytes()
+    }
+}

@@ -1,0 +1,151 @@
+//! Best-first search, budgeted and resumable. A plain search is one step with no budget.
+
+use super::store::EXPANDED;
+use super::{Entry, Node, Queue, Store};
+use crate::base::memory::{Allocated, Growable, OutOfMemory};
+
+/// A budget that no search uses up.
+pub const UNLIMITED: u32 = u32::MAX;
+
+/// A map as one search sees it. It is passed to each step, so a paused search borrows nothing.
+pub trait Space {
+    type Error: From<OutOfMemory>;
+
+    /// Sees each node once, when its cost is final, and says whether the search ends there.
+    fn visit(&mut self, node: Node, cost: f64) -> Result<bool, Self::Error>;
+
+    /// Calls [`Frontier::reach`] for each successor to which `node` offers a strictly cheaper way.
+    fn expand<Q: Queue, S: Store>(
+        &mut self,
+        node: Node,
+        cost: f64,
+        frontier: &mut Frontier<Q, S>,
+    ) -> Result<(), Self::Error>;
+}
+
+/// What is thought to remain from a node to the goal.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Estimate {
+    pub remaining: f64,
+    /// Breaks ties between equal totals; the lowest goes first.
+    pub rank: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Progress {
+    /// The budget ran out while open nodes remain.
+    #[default]
+    Paused,
+    Found {
+        goal: Node,
+        cost: f64,
+    },
+    Exhausted,
+}
+
+#[derive(Default)]
+pub struct Frontier<Q, S> {
+    pub store: S,
+    pub queue: Q,
+}
+
+impl<Q: Queue, S: Store> Frontier<Q, S> {
+    #[inline(always)]
+    pub fn improves(&self, node: Node, cost: f64) -> bool {
+        cost < self.store.cost(node)
+    }
+
+    /// Records a way to `node` that [`improves`](Self::improves) on what is known.
+    #[inline(always)]
+    pub fn reach(&mut self, node: Node, parent: Node, cost: f64, estimate: Estimate) -> Allocated {
+        debug_assert!(self.improves(node, cost));
+        self.store.reach(node, parent, cost)?;
+        self.queue.push(Entry::new(cost + estimate.remaining, estimate.rank, node))
+    }
+}
+
+/// After an error, a search must [`restart`](Self::restart) before it is used again.
+#[derive(Default)]
+pub struct Search<Q, S> {
+    /// The node that was next in line when the budget ran out.
+    held: Option<Node>,
+    visited: u32,
+    progress: Progress,
+    pub frontier: Frontier<Q, S>,
+}
+
+impl<Q: Queue, S: Store> Search<Q, S> {
+    /// Begins anew, from all of `starts` at no cost, in a space of `node_count` nodes.
+    pub fn restart(&mut self, node_count: usize, starts: &[Node]) -> Allocated {
+        self.held = None;
+        self.visited = 0;
+        self.progress = Progress::Paused;
+        self.frontier.queue.clear();
+        self.frontier.store.reset(node_count)?;
+        for &start in starts {
+            if self.frontier.improves(start, 0.0) {
+                self.frontier.reach(start, start, 0.0, Estimate::default())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Expands up to `budget` more nodes.
+    #[inline(never)]
+    pub fn step<M: Space>(&mut self, space: &mut M, budget: u32) -> Result<Progress, M::Error> {
+        if self.progress != Progress::Paused {
+            return Ok(self.progress);
+        }
+        let mut spent = 0;
+        let mut next = self.held.take();
+        self.progress = loop {
+            if next.is_none() {
+                let Frontier { store, queue } = &mut self.frontier;
+                next = queue.pop(|node| store.cost(node) != EXPANDED)?;
+            }
+            let Some(node) = next.take() else {
+                break Progress::Exhausted;
+            };
+            if spent == budget {
+                self.held = Some(node);
+                break Progress::Paused;
+            }
+            spent += 1;
+            let cost = self.frontier.store.close(node);
+            if space.visit(node, cost)? {
+                break Progress::Found { goal: node, cost };
+            }
+            space.expand(node, cost, &mut self.frontier)?;
+        };
+        self.visited += spent;
+        Ok(self.progress)
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.progress
+    }
+
+    /// How many nodes have been expanded, a goal included.
+    pub fn visited(&self) -> u32 {
+        self.visited
+    }
+
+    /// Fills `trail` with the nodes from a start to `end`.
+    pub fn trace(&self, end: Node, trail: &mut Vec<Node>) -> Allocated {
+        trail.clear_for_reuse();
+        let mut node = end;
+        loop {
+            trail.try_push(node)?;
+            let parent = self.frontier.store.parent(node);
+            if parent == node {
+                trail.reverse();
+                return Ok(());
+            }
+            node = parent;
+        }
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.frontier.queue.heap_bytes() + self.frontier.store.heap_bytes()
+    }
+}

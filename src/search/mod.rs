@@ -1,0 +1,23 @@
+//! The one best-first loop, and the queues and node stores that it runs on.
+//!
+//! Every queue pops in the same order and every store holds the same values, so the choice among
+//! them changes speed and memory, never an answer.
+
+mod dense;
+mod heap;
+mod kernel;
+mod paged;
+mod queue;
+mod ring;
+mod store;
+
+pub use dense::Dense;
+pub use heap::Heap;
+pub use kernel::{Estimate, Frontier, Progress, Search, Space, UNLIMITED};
+pub use paged::Paged;
+pub use queue::{Entry, Queue};
+pub use ring::Ring;
+pub use store::Store;
+
+/// A place in a [`Space`]. Among equally promising nodes, the lowest is expanded first.
+pub type Node = u32;

@@ -1,0 +1,93 @@
+//! A store that takes memory only where the search has been, so that many can be live at once.
+//!
+//! A node's high bits pick a table, its middle bits a page, and its low bits a slot. Table 0 and
+//! page 0 stay blank and stand in for all that are missing, so reading needs no branch.
+
+use super::store::{EXPANDED, UNREACHED};
+use super::{Node, Store};
+use crate::base::memory::{self, Allocated, Growable};
+
+const PAGE_NODES: usize = 32;
+const TABLE_PAGES: usize = 512;
+const TABLE_NODES: usize = PAGE_NODES * TABLE_PAGES;
+
+type Table = [u32; TABLE_PAGES];
+
+struct Page {
+    costs: [f64; PAGE_NODES],
+    parents: [Node; PAGE_NODES],
+}
+
+#[derive(Default)]
+pub struct Paged {
+    directory: Vec<u32>,
+    tables: Vec<Table>,
+    pages: Vec<Page>,
+}
+
+impl Paged {
+    #[inline(always)]
+    fn page_of(&self, node: Node) -> usize {
+        let table = self.directory[node as usize / TABLE_NODES];
+        self.tables[table as usize][node as usize / PAGE_NODES % TABLE_PAGES] as usize
+    }
+
+    fn add_table(&mut self) -> Allocated<u32> {
+        self.tables.try_push([0; TABLE_PAGES])?;
+        Ok(self.tables.len() as u32 - 1)
+    }
+
+    fn add_page(&mut self) -> Allocated<u32> {
+        self.pages.try_push(Page { costs: [UNREACHED; PAGE_NODES], parents: [0; PAGE_NODES] })?;
+        Ok(self.pages.len() as u32 - 1)
+    }
+
+    #[inline(never)]
+    fn map_page(&mut self, node: usize) -> Allocated<usize> {
+        if self.directory[node / TABLE_NODES] == 0 {
+            self.directory[node / TABLE_NODES] = self.add_table()?;
+        }
+        let page = self.add_page()?;
+        let table = self.directory[node / TABLE_NODES];
+        self.tables[table as usize][node / PAGE_NODES % TABLE_PAGES] = page;
+        Ok(page as usize)
+    }
+}
+
+impl Store for Paged {
+    fn reset(&mut self, node_count: usize) -> Allocated {
+        *self = Self::default();
+        self.directory = memory::filled(0, node_count.div_ceil(TABLE_NODES))?;
+        self.add_table()?;
+        self.add_page()?;
+        Ok(())
+    }
+
+    #[inline]
+    fn cost(&self, node: Node) -> f64 {
+        self.pages[self.page_of(node)].costs[node as usize % PAGE_NODES]
+    }
+
+    fn parent(&self, node: Node) -> Node {
+        self.pages[self.page_of(node)].parents[node as usize % PAGE_NODES]
+    }
+
+    fn reach(&mut self, node: Node, parent: Node, cost: f64) -> Allocated {
+        let page = match self.page_of(node) {
+            0 => self.map_page(node as usize)?,
+            page => page,
+        };
+        self.pages[page].costs[node as usize % PAGE_NODES] = cost;
+        self.pages[page].parents[node as usize % PAGE_NODES] = parent;
+        Ok(())
+    }
+
+    fn close(&mut self, node: Node) -> f64 {
+        let page = self.page_of(node);
+        std::mem::replace(&mut self.pages[page].costs[node as usize % PAGE_NODES], EXPANDED)
+    }
+
+    fn heap_bytes(&self) -> usize {
+        self.directory.heap_bytes() + self.tables.heap_bytes() + self.pages.heap_bytes()
+    }
+}

@@ -1,0 +1,51 @@
+//! What the kernel asks of a priority queue.
+
+use super::Node;
+use crate::base::memory::Allocated;
+
+/// A queued node. Entries order by priority, then rank, then node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Entry {
+    /// The bits of a float that is not negative, which order as the float does.
+    priority: u64,
+    rank_and_node: u64,
+}
+
+impl Entry {
+    #[inline(always)]
+    pub fn new(priority: f64, rank: u32, node: Node) -> Self {
+        debug_assert!(priority.is_sign_positive());
+        Self {
+            priority: priority.to_bits(),
+            rank_and_node: u64::from(rank) << 32 | u64::from(node),
+        }
+    }
+
+    #[inline(always)]
+    pub fn priority(self) -> f64 {
+        f64::from_bits(self.priority)
+    }
+
+    #[inline(always)]
+    pub fn node(self) -> Node {
+        self.rank_and_node as Node
+    }
+
+    /// The same as `<`, without a branch to mispredict on ties.
+    #[inline(always)]
+    pub fn precedes(self, other: Self) -> bool {
+        self.priority < other.priority + u64::from(self.rank_and_node < other.rank_and_node)
+    }
+}
+
+/// A node is queued again whenever its cost improves, so a queue holds outdated entries too.
+pub trait Queue {
+    fn push(&mut self, entry: Entry) -> Allocated;
+
+    /// Removes and returns the first node that `is_open`, dropping outdated entries on the way.
+    fn pop(&mut self, is_open: impl Fn(Node) -> bool) -> Allocated<Option<Node>>;
+
+    fn clear(&mut self);
+
+    fn heap_bytes(&self) -> usize;
+}

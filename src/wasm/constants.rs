@@ -1,0 +1,27 @@
+//! The values that the build copies into the JavaScript, so that importing needs no instance.
+
+use super::error::to_js;
+use crate::base::error::Result;
+use crate::grid::{DiagonalPolicy, LIMITS, Limits, RouteStatus, SNAPSHOT_VERSION};
+use serde::Serialize;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Constants {
+    limits: Limits,
+    snapshot_version: u32,
+    diagonal_policies: &'static [DiagonalPolicy],
+    route_statuses: &'static [RouteStatus],
+}
+
+#[wasm_bindgen]
+pub fn constants() -> Result<Ts<Constants>> {
+    to_js(&Constants {
+        limits: LIMITS,
+        snapshot_version: SNAPSHOT_VERSION,
+        diagonal_policies: &DiagonalPolicy::ALL,
+        route_statuses: &RouteStatus::ALL,
+    })
+}

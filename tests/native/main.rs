@@ -1,0 +1,8 @@
+//! Tests of the core, built for the host.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod kernel;
+mod maps;
+mod queues;
+mod routes;
+mod saves;
