@@ -1,0 +1,61 @@
+// Installs whatever the build needs beyond Node and rustup. Each step is skipped once it is done.
+
+import { existsSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { announce, fail, outputOf, ROOT, readJson, run, runNpm } from './shell.js';
+
+export const WASM_TARGET = 'wasm32-unknown-unknown';
+const WASM_PACK_VERSION = '0.15.1';
+
+/** Outside the checkout, so that every clone and git install shares one copy of the tools. */
+const TOOL_CACHE =
+  process.env.WAYFINDER_TOOLS ??
+  join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'wayfinder');
+
+export function installPackages() {
+  const isInstalled = (/** @type {[string, string]} */ [name, version]) => {
+    const manifest = join('node_modules', name, 'package.json');
+    return existsSync(join(ROOT, manifest)) && readJson(manifest).version === version;
+  };
+  if (Object.entries(readJson('package.json').devDependencies).every(isInstalled)) return;
+
+  announce('Installing npm packages');
+  // Without scripts, because `prepare` is the build that is already running. The last two flags
+  // undo settings that an outer npm command may pass down.
+  runNpm(['ci', '--ignore-scripts', '--include=dev', '--no-dry-run', '--no-global']);
+}
+
+function installTarget() {
+  const folder = outputOf('rustc', ['--print', 'target-libdir', '--target', WASM_TARGET]);
+  if (folder === undefined) {
+    fail('Rust was not found. Install rustup from https://rustup.rs, then: rustup default stable');
+  }
+  if (existsSync(folder)) return;
+  announce(`Adding Rust's ${WASM_TARGET} target`);
+  run('rustup', ['target', 'add', WASM_TARGET]);
+}
+
+/**
+ * Puts this exact version of a program on the PATH.
+ * @param {string} crate
+ * @param {string} program
+ * @param {string} version
+ */
+function installTool(crate, program, version) {
+  const folder = join(TOOL_CACHE, `${crate}-${version}`);
+  process.env.PATH = `${join(folder, 'bin')}${delimiter}${process.env.PATH}`;
+  if (outputOf(program, ['--version'])?.split(' ')[1] === version) return;
+
+  announce(`Compiling ${crate} ${version} into ${folder}. This takes a few minutes, once.`);
+  // A debug build compiles much sooner, and is quick enough for one small binary.
+  run('cargo', ['install', crate, '--version', version, '--debug', '--force', '--root', folder]);
+}
+
+export function installRustTools() {
+  installTarget();
+  const pin = readFileSync(join(ROOT, 'Cargo.toml'), 'utf8').match(/^wasm-bindgen = "=(.+)"/m);
+  if (pin === null) fail('Cargo.toml must pin wasm-bindgen to an exact version.');
+  installTool('wasm-bindgen-cli', 'wasm-bindgen', pin[1]);
+  installTool('wasm-pack', 'wasm-pack', WASM_PACK_VERSION);
+}

@@ -1,0 +1,70 @@
+// From Rust to js/generated: the glue and its types, the inlined binary, and the constants.
+
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { inlineModule } from './inline.js';
+import { announce, ROOT, run, runPackage } from './shell.js';
+
+/** What every supported engine has. wasm-opt must use nothing newer. */
+const FEATURES = [
+  'simd',
+  'bulk-memory',
+  'multivalue',
+  'mutable-globals',
+  'nontrapping-float-to-int',
+  'reference-types',
+  'sign-ext',
+];
+
+/**
+ * @param {string} name
+ * @param {string} folder
+ */
+function compile(name, folder) {
+  announce(`Compiling the ${name} core to WebAssembly`);
+  // Panic locations name source files, and must not give away the builder's home folder.
+  const remap = JSON.stringify([`--remap-path-prefix=${homedir()}=~`]);
+  run('wasm-pack', [
+    ...['--quiet', 'build', '--mode', 'no-install', '--target', 'web', '--no-pack'],
+    ...['--out-dir', folder, '--out-name', 'core'],
+    ...['--', '--locked', '--config', `target.wasm32-unknown-unknown.rustflags=${remap}`],
+  ]);
+}
+
+/**
+ * @param {string} folder
+ * @returns {Buffer<ArrayBuffer>}
+ */
+function optimise(folder) {
+  announce('Optimising it with wasm-opt');
+  const optimised = join(folder, 'optimised.wasm');
+  // Function names make a profile readable, and the binary larger.
+  const names = process.env.WAYFINDER_PROFILE ? ['--debuginfo'] : [];
+  runPackage('binaryen', 'wasm-opt', [
+    ...[join(folder, 'core_bg.wasm'), '-O3', '--strip-producers', '--output', optimised, ...names],
+    // A search loop runs a few percent faster as a function of its own.
+    '--one-caller-inline-max-function-size=40',
+    ...FEATURES.map((feature) => `--enable-${feature}`),
+  ]);
+  return readFileSync(optimised);
+}
+
+/** @param {string} name */
+export async function buildWasm(name) {
+  const scratch = join(ROOT, 'target', 'wasm-pack', name);
+  const output = join(ROOT, 'js', 'generated', name);
+  compile(name, scratch);
+  const binary = optimise(scratch);
+
+  mkdirSync(output, { recursive: true });
+  for (const file of ['core.js', 'core.d.ts'])
+    copyFileSync(join(scratch, file), join(output, file));
+  writeFileSync(join(output, 'binary.ts'), inlineModule(binary));
+
+  const glue = await import(pathToFileURL(join(output, 'core.js')).href);
+  glue.initSync({ module: binary });
+  const constants = `export const constants = ${JSON.stringify(glue.constants())} as const;\n`;
+  writeFileSync(join(output, 'constants.ts'), constants);
+}

@@ -1,0 +1,21 @@
+// Formatters, linters and the type checker, with warnings denied.
+
+import { WASM_TARGET } from './lib/setup.js';
+import { announce, run, runPackage } from './lib/shell.js';
+
+// The build installs the tools, and runs `tsc --strict` on the package's source.
+run(process.execPath, ['scripts/build.js']);
+
+announce('rustfmt');
+run('cargo', ['fmt', '--check']);
+
+announce('clippy');
+for (const target of [[], ['--target', WASM_TARGET]]) {
+  run('cargo', ['clippy', '--locked', '--all-targets', ...target, '--', '-D', 'warnings']);
+}
+
+announce('Biome');
+runPackage('@biomejs/biome', 'biome', ['ci', '--error-on-warnings']);
+
+announce('tsc on the scripts');
+runPackage('typescript', 'tsc', ['--project', 'scripts']);
