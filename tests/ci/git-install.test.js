@@ -1,0 +1,18 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import { NAME, ROOT, runNode } from '../support/package.js';
+
+test('the committed repository installs from git, and builds itself', (context) => {
+  const folder = mkdtempSync(join(tmpdir(), 'wayfinder-git-'));
+  context.after(() => rmSync(folder, { recursive: true }));
+  writeFileSync(join(folder, 'package.json'), '{}');
+  execFileSync('npm', ['install', `git+${pathToFileURL(ROOT)}`], { cwd: folder });
+
+  const program = `new (require('${NAME}').Wayfinder)({ width: 5, height: 1 }).findPath({ x: 0, z: 0 }, { x: 4, z: 0 }).cost`;
+  assert.equal(runNode(['--print', program], folder), '4');
+});

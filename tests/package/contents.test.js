@@ -1,0 +1,110 @@
+// What the tarball holds and promises.
+
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { gzipSync } from 'node:zlib';
+import { build } from 'esbuild';
+import {
+  CONSUMER,
+  library,
+  NAME,
+  project,
+  ROOT,
+  resolveEntry,
+  runNode,
+} from '../support/package.js';
+
+const manifest = JSON.parse(readFileSync(resolveEntry('/package.json'), 'utf8'));
+const tarball = join(CONSUMER, 'cranberry-forge-wayfinder-0.1.0.tgz');
+
+/** The most that each entry may weigh: bundled, minified and gzipped. */
+const SIZE_BUDGETS = { '': 60_000 };
+
+function runTool(path, parameters, folder) {
+  try {
+    return runNode([join(ROOT, 'node_modules', path), ...parameters], folder);
+  } catch (error) {
+    assert.fail(`${error.stdout}${error.stderr}`);
+  }
+}
+
+test('it exports what is promised and nothing more', () => {
+  assert.deepEqual(Object.keys(library), [
+    'LIMITS',
+    'SNAPSHOT_VERSION',
+    'VERSION',
+    'Wayfinder',
+    'WayfinderError',
+  ]);
+  assert.equal(library.VERSION, manifest.version);
+  assert.ok(Object.isFrozen(library.LIMITS));
+  assert.deepEqual(library.LIMITS, {
+    dimension: 4096,
+    cells: 4096 ** 2,
+    cost: 1000,
+    coordinate: 1e6,
+    cellSizeMin: 0.001,
+    cellSizeMax: 1000,
+  });
+  assert.equal(manifest.private, true);
+  assert.equal(manifest.dependencies, undefined);
+});
+
+test('the declarations equal the checked-in report (accept a change with `npm run api:accept`)', () => {
+  const reports = (folder) =>
+    readdirSync(folder)
+      .filter((name) => name.endsWith('.api.md'))
+      .map((name) => readFileSync(join(folder, name), 'utf8'))
+      .join('');
+  assert.equal(reports(join(ROOT, 'target', 'api')), reports(join(ROOT, 'tests', 'api')));
+});
+
+test('a strict TypeScript program compiles with lib ES2022 alone', () => {
+  const source = readFileSync(new URL('strict-program.ts', import.meta.url));
+  for (const [module, moduleResolution] of [
+    ['NodeNext', 'NodeNext'],
+    ['ES2022', 'Bundler'],
+  ]) {
+    const compilerOptions = {
+      strict: true,
+      noEmit: true,
+      target: 'ES2022',
+      lib: ['ES2022'],
+      types: [],
+      module,
+      moduleResolution,
+    };
+    const folder = project({
+      'main.ts': source,
+      'tsconfig.json': JSON.stringify({ compilerOptions }),
+    });
+    assert.equal(runTool('typescript/bin/tsc', [], folder), '');
+  }
+});
+
+test('publint finds nothing', () => {
+  assert.match(runTool('.bin/publint', ['run', tarball, '--strict']), /All good/);
+});
+
+test('are the types wrong? no', () => {
+  const report = runTool('.bin/attw', [tarball, '--profile', 'esm-only', '--no-definitely-typed']);
+  assert.match(report, /bundler/);
+});
+
+for (const [subpath, budget] of Object.entries(SIZE_BUDGETS)) {
+  test(`${NAME}${subpath} stays under ${budget / 1000} kB`, async (context) => {
+    const stdin = { contents: `export * from '${NAME}${subpath}';`, resolveDir: CONSUMER };
+    const { outputFiles } = await build({
+      stdin,
+      bundle: true,
+      minify: true,
+      format: 'esm',
+      write: false,
+    });
+    const size = gzipSync(outputFiles[0].contents).length;
+    context.diagnostic(`${size} bytes`);
+    assert.ok(size < budget, `${size} bytes`);
+  });
+}

@@ -1,0 +1,47 @@
+// Compiled against the installed package, with `lib: ["ES2022"]` and no other types.
+
+import {
+  type Cell,
+  type CellEdit,
+  type CellPatch,
+  type CellState,
+  type DiagonalPolicy,
+  type GridConfig,
+  LIMITS,
+  type RouteResult,
+  type RouteStatus,
+  type SearchOptions,
+  SNAPSHOT_VERSION,
+  VERSION,
+  Wayfinder,
+  WayfinderError,
+  type WayfinderErrorCode,
+  type WayfinderOptions,
+  type WayfinderSnapshot,
+  type WorldPoint,
+  type WorldXZ,
+} from '@cranberry-forge/wayfinder';
+
+const diagonal: DiagonalPolicy = 'no-cut';
+const origin: WorldXZ = { x: -1, z: -1 };
+const options: WayfinderOptions = { width: LIMITS.dimension, height: 2, origin, diagonal };
+const grid = new Wayfinder(options);
+const start: Cell = { x: 0, z: 0 };
+const patch: CellPatch = { cost: 2 };
+const edits: readonly CellEdit[] = [{ x: 1, z: 1, ...patch }];
+const search: SearchOptions = { maxVisited: grid.setCells(edits), y: 1 };
+const route: RouteResult = grid.findPath(start, { x: 1, z: 0 }, search);
+const snapshot: WayfinderSnapshot = { ...grid.snapshot(), version: SNAPSHOT_VERSION };
+
+export const status: RouteStatus = route.status;
+export const points: WorldPoint[] = route.points;
+export const config: GridConfig = grid.restore(snapshot).config;
+export const state: CellState = Wayfinder.fromSnapshot(snapshot).getCell(start);
+export const code: WayfinderErrorCode = new WayfinderError('INVALID_INPUT', VERSION).code;
+
+// @ts-expect-error: a route may have no cost
+export const cost: number = route.cost;
+// @ts-expect-error: there is no such policy
+new Wayfinder({ width: 1, height: 1, diagonal: 'sometimes' });
+// @ts-expect-error: the limits are read-only
+LIMITS.cost = 1;
