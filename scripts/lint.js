@@ -17,5 +17,5 @@ for (const target of [[], ['--target', WASM_TARGET]]) {
 announce('Biome');
 runPackage('@biomejs/biome', 'biome', ['ci', '--error-on-warnings']);
 
-announce('tsc on the scripts');
-runPackage('typescript', 'tsc', ['--project', 'scripts']);
+announce('tsc on the scripts and the demo');
+for (const project of ['scripts', 'demo']) runPackage('typescript', 'tsc', ['--project', project]);

@@ -1,0 +1,35 @@
+// The demo site, built against the package under test.
+
+import { join } from 'node:path';
+import { build } from 'vite';
+import { openPage } from './browser.js';
+import { NAME, project, ROOT, resolveEntry } from './package.js';
+
+export const DESKTOP = { viewport: { width: 1100, height: 760 } };
+export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+
+let built;
+
+async function buildSite() {
+  const outDir = project({});
+  await build({
+    configFile: join(ROOT, 'demo', 'vite.config.js'),
+    logLevel: 'error',
+    resolve: { alias: [{ find: new RegExp(`^${NAME}$`), replacement: resolveEntry() }] },
+    build: { outDir },
+  });
+  return outDir;
+}
+
+export async function openDemo(context, path = '', options = DESKTOP) {
+  built ??= buildSite();
+  return openPage(context, await built, path, options);
+}
+
+export function statusOf(page) {
+  return page.getByRole('status').textContent();
+}
+
+export function chooseTool(page, name) {
+  return page.getByRole('radio', { name }).check();
+}
