@@ -1,10 +1,19 @@
-// Checked copies of cells, configurations and search options.
+// Checked copies of cells and configurations.
 
-import { type Fields, number, numberField, oneOf, optional, record } from '../runtime/checks.js';
-import { type Cell, type ConfigInput, constants, type SearchInput } from './core.js';
+import {
+  array,
+  type Fields,
+  number,
+  numberField,
+  object,
+  oneOf,
+  optional,
+  record,
+} from '../runtime/checks.js';
+import { forEachEntry } from '../runtime/lists.js';
+import { type Cell, type ConfigInput, constants } from './core.js';
 
 const PAIR_KEYS: readonly string[] = ['x', 'z'];
-const SEARCH_KEYS: readonly string[] = ['maxVisited', 'y'];
 export const CONFIG_KEYS: readonly string[] = [
   'width',
   'height',
@@ -36,11 +45,17 @@ export function readConfig(name: string, value: unknown): ConfigInput {
   };
 }
 
-export function readSearchOptions(value: unknown): SearchInput | undefined {
-  if (value === undefined) return undefined;
-  const fields: Fields = record('options', value, SEARCH_KEYS);
-  return {
-    maxVisited: optional('maxVisited', fields.maxVisited, number),
-    y: optional('y', fields.y, number),
-  };
+/** A cell or a world point as the newer methods take it: anything with an `x` and a `z`. */
+export function readLoosePair(name: string, value: unknown): Cell {
+  return coordinates(name, object(name, value, 'an object with x and z'));
+}
+
+/** A list of cells as x, z, x, z and so on. */
+export function packCellList(name: string, value: unknown): Float64Array {
+  const numbers: number[] = [];
+  forEachEntry(name, array(name, value), (entry: unknown): void => {
+    const { x, z } = readLoosePair('cell', entry);
+    numbers.push(x, z);
+  });
+  return new Float64Array(numbers);
 }

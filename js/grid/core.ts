@@ -6,6 +6,6 @@ import { Instance } from '../runtime/instance.js';
 
 export { constants } from '../generated/grid/constants.js';
 export type * from '../generated/grid/core.js';
-export { GridCore } from '../generated/grid/core.js';
+export { GridCore, SearchCore } from '../generated/grid/core.js';
 
 export const instance: Instance = new Instance(binary, { initSync, setErrorFactory });

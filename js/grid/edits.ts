@@ -1,24 +1,34 @@
 // Checked copies of edits.
 
-import { array, booleanField, type Fields, numberField, record } from '../runtime/checks.js';
+import {
+  array,
+  booleanField,
+  type Fields,
+  numberField,
+  optional,
+  record,
+} from '../runtime/checks.js';
 import { allocate, inEntry, WayfinderError } from '../runtime/errors.js';
+import { packAreas, packFlags, packNumbers } from '../runtime/lists.js';
 import type { Slot } from '../runtime/slot.js';
 import { coordinates } from './arguments.js';
 import type { Cell, CellPatch, GridCore } from './core.js';
 
-const PATCH_KEYS: readonly string[] = ['blocked', 'cost'];
+const PATCH_KEYS: readonly string[] = ['blocked', 'cost', 'area'];
 const EDIT_KEYS: readonly string[] = ['x', 'z', ...PATCH_KEYS];
 
-/** x, z, a bit for each field that is present, blocked and cost. */
-const NUMBERS_PER_EDIT: number = 5;
+/** x, z, a bit for each field that is present, blocked, cost and area. */
+const NUMBERS_PER_EDIT: number = 6;
 const HAS_BLOCKED: number = 1;
 const HAS_COST: number = 2;
+const HAS_AREA: number = 4;
 
 /** A field that is present must have a value, so `{ cost: undefined }` is refused. */
 function patchOf(name: string, fields: Fields): CellPatch {
   return {
     blocked: 'blocked' in fields ? booleanField(name, 'blocked', fields.blocked) : undefined,
     cost: 'cost' in fields ? numberField(name, 'cost', fields.cost) : undefined,
+    area: 'area' in fields ? numberField(name, 'area', fields.area) : undefined,
   };
 }
 
@@ -26,14 +36,22 @@ export function readPatch(value: unknown): CellPatch {
   return patchOf('patch', record('patch', value, PATCH_KEYS));
 }
 
-function pack(packed: Float64Array, index: number, cell: Cell, { blocked, cost }: CellPatch): void {
+function pack(
+  packed: Float64Array,
+  index: number,
+  cell: Cell,
+  { blocked, cost, area }: CellPatch,
+): void {
   const start: number = index * NUMBERS_PER_EDIT;
   packed[start] = cell.x;
   packed[start + 1] = cell.z;
   packed[start + 2] =
-    (blocked === undefined ? 0 : HAS_BLOCKED) | (cost === undefined ? 0 : HAS_COST);
+    (blocked === undefined ? 0 : HAS_BLOCKED) |
+    (cost === undefined ? 0 : HAS_COST) |
+    (area === undefined ? 0 : HAS_AREA);
   packed[start + 3] = blocked ? 1 : 0;
   packed[start + 4] = cost ?? 0;
+  packed[start + 5] = area ?? 0;
 }
 
 export function packEdits(value: unknown, slot: Slot<GridCore>): Float64Array {
@@ -60,4 +78,25 @@ export function packEdits(value: unknown, slot: Slot<GridCore>): Float64Array {
     }
   }
   return packed;
+}
+
+export interface PackedTerrain {
+  blocked?: Uint8Array;
+  costs?: Float64Array;
+  areas?: Uint8Array;
+}
+
+export function packTerrain(value: unknown, size: number): PackedTerrain {
+  const fields: Fields = record('terrain', value, ['blocked', 'costs', 'areas']);
+  return {
+    blocked: optional('blocked', fields.blocked, (name: string, list: unknown) =>
+      packFlags(name, list, size),
+    ),
+    costs: optional('costs', fields.costs, (name: string, list: unknown) =>
+      packNumbers(name, list, size),
+    ),
+    areas: optional('areas', fields.areas, (name: string, list: unknown) =>
+      packAreas(name, list, size),
+    ),
+  };
 }

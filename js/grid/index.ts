@@ -9,27 +9,40 @@ import { constants, type Limits } from './core.js';
 
 export { WayfinderError } from '../runtime/errors.js';
 export type {
+  AgentFilter,
+  AgentOptions,
   Cell,
+  CellCost,
   CellEdit,
   CellPatch,
   CellState,
   DiagonalPolicy,
   GridConfig,
+  NearestOptions,
+  PathBatch,
   RouteResult,
   RouteStatus,
+  SearchMode,
   SearchOptions,
+  TerrainArrays,
+  TerrainPatch,
   WayfinderErrorCode,
   WayfinderOptions,
   WayfinderSnapshot,
   WorldPoint,
+  WorldSearchOptions,
   WorldXZ,
 } from './core.js';
+export type { FlowField } from './flow-field.js';
+export type { BatchOptions, PrepareOptions } from './options.js';
+export type { RaycastResult } from './results.js';
+export type { PathSearch } from './search.js';
 export { Wayfinder } from './wayfinder.js';
 
 /** The package's version. */
 export const VERSION: string = version;
 
-/** The version of the JSON that `snapshot()` writes. */
+/** The version of the JSON that `snapshot()` writes for a grid without areas. */
 export const SNAPSHOT_VERSION: 1 = constants.snapshotVersion;
 
 /** The bounds on input. */

@@ -5,9 +5,11 @@
 import { floatIndex } from '../runtime/instance.js';
 import {
   type Cell,
+  type CellCost,
   type CellState,
   constants,
   instance,
+  type RayHit,
   type RouteResult,
   type WorldPoint,
 } from './core.js';
@@ -19,7 +21,8 @@ function cellFrom(floats: Float64Array, at: number): Cell {
 }
 
 function pointFrom(floats: Float64Array, at: number): WorldPoint {
-  return { x: floats[at], y: floats[at + 1], z: floats[at + 2] };
+  const y: number = floats[at + 1];
+  return { x: floats[at], y: Object.is(y, 0) ? 0 : y, z: floats[at + 2] };
 }
 
 export function buildCell(address: number): Cell | null {
@@ -60,5 +63,30 @@ export function buildRoute(address: number): RouteResult {
     cost: cells.length === 0 ? null : floats[header + 1],
     visited: floats[header + 2] | 0,
     revision: floats[header + 3],
+  };
+}
+
+export function buildCellCosts(address: number): CellCost[] {
+  const floats: Float64Array = instance.floats();
+  let at: number = floatIndex(address);
+  const cells: CellCost[] = new Array(floats[at++] | 0);
+  for (let index: number = 0; index < cells.length; index++, at += 3) {
+    cells[index] = { x: floats[at] | 0, z: floats[at + 1] | 0, cost: floats[at + 2] };
+  }
+  return cells;
+}
+
+/** Whether a ray got through, and if not, where it was stopped. */
+export type RaycastResult = { clear: true } | ({ clear: false } & RayHit);
+
+export function buildRaycast(address: number): RaycastResult {
+  if (address === 0) return { clear: true };
+  const floats: Float64Array = instance.floats();
+  const at: number = floatIndex(address);
+  return {
+    clear: false,
+    point: { x: floats[at], z: floats[at + 1] },
+    normal: { x: floats[at + 2], z: floats[at + 3] },
+    cell: floats[at + 4] < 0 ? null : cellFrom(floats, at + 4),
   };
 }

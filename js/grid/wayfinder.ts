@@ -1,41 +1,71 @@
 import { number } from '../runtime/checks.js';
-import { Slot } from '../runtime/slot.js';
-import { readConfig, readPair, readSearchOptions } from './arguments.js';
+import { Disposer } from '../runtime/disposer.js';
+import { copyBytes, copyTypedArray } from '../runtime/lists.js';
+import { type Reload, Slot } from '../runtime/slot.js';
+import { packCellList, readConfig, readLoosePair, readPair } from './arguments.js';
 import {
+  type AgentOptions,
   type Cell,
+  type CellCost,
   type CellEdit,
   type CellPatch,
   type CellState,
   type ConfigInput,
+  constants,
   type GridConfig,
   GridCore,
   instance,
+  type NearestOptions,
+  type OptionsInput,
+  type PathBatch,
   type RouteResult,
-  type SearchInput,
+  type RouteStatus,
   type SearchOptions,
   type SnapshotInput,
+  type TerrainArrays,
+  type TerrainPatch,
   type WayfinderOptions,
   type WayfinderSnapshot,
   type WorldPoint,
+  type WorldSearchOptions,
   type WorldXZ,
 } from './core.js';
-import { packEdits, readPatch } from './edits.js';
-import { buildCell, buildCellState, buildPoint, buildRoute } from './results.js';
+import { packEdits, packTerrain, readPatch } from './edits.js';
+import { buildFlowField, type FlowField } from './flow-field.js';
+import {
+  type BatchOptions,
+  OPTION_KEYS,
+  type PrepareOptions,
+  readOptions,
+  readPrepareOptions,
+} from './options.js';
+import {
+  buildCell,
+  buildCellCosts,
+  buildCellState,
+  buildPoint,
+  buildRaycast,
+  buildRoute,
+  type RaycastResult,
+} from './results.js';
+import { type PathSearch, SlicedSearch } from './search.js';
 import { buildSnapshot, readSnapshot } from './snapshot.js';
 
-function spill(core: GridCore): () => GridCore {
+function spill(core: GridCore): Reload<GridCore> {
   const bytes: Uint8Array = core.toBytes();
-  return (): GridCore => GridCore.fromBytes(bytes);
+  const edition: number = core.edition;
+  return (): GridCore => Object.assign(GridCore.fromBytes(bytes), { edition });
 }
 
 /** A weighted grid on the XZ plane. Every method is synchronous, and nothing needs to be freed. */
-export class Wayfinder {
+export class Wayfinder extends Disposer {
   readonly #slot: Slot<GridCore>;
   readonly #config: GridConfig;
 
   /** Makes a grid with every cell open at `defaultCost`. */
   constructor(options: WayfinderOptions);
   constructor(source: WayfinderOptions | GridCore) {
+    super();
     instance.start();
     const core: GridCore =
       source instanceof GridCore ? source : new GridCore(readConfig('options', source));
@@ -54,13 +84,21 @@ export class Wayfinder {
     return Wayfinder.#adopt(GridCore.fromSnapshot(readSnapshot(snapshot)));
   }
 
+  /** Makes a grid from what `toBytes()` returned. A cut or damaged save is refused. */
+  static fromBytes(bytes: Uint8Array | ArrayBuffer): Wayfinder {
+    instance.start();
+    return Wayfinder.#adopt(GridCore.fromBytes(copyBytes('bytes', bytes)));
+  }
+
   /** A copy of the configuration, with every default filled in. */
   get config(): GridConfig {
+    this.#slot.checkAlive();
     return { ...this.#config, origin: { ...this.#config.origin } };
   }
 
   /** The number of cells: width × height. */
   get size(): number {
+    this.#slot.checkAlive();
     return this.#config.width * this.#config.height;
   }
 
@@ -75,17 +113,35 @@ export class Wayfinder {
     return buildCellState(this.#slot.use().getCell(x, z));
   }
 
+  /** Reads one cell's area. */
+  getArea(cell: Cell): number {
+    const { x, z } = readLoosePair('cell', cell);
+    return this.#slot.use().getArea(x, z);
+  }
+
   /** Changes one cell, and returns the revision. */
   setCell(cell: Cell, patch: CellPatch): number {
     const { x, z } = this.#readCellInside(cell);
-    const { blocked, cost } = readPatch(patch);
-    return this.#slot.use().setCell(x, z, blocked, cost);
+    const { blocked, cost, area } = readPatch(patch);
+    return this.#slot.use().setCell(x, z, blocked, cost, area);
   }
 
   /** Makes all of the edits or none, and returns the revision. Name each cell once. */
   setCells(edits: readonly CellEdit[]): number {
     const packed: Float64Array = packEdits(edits, this.#slot);
     return this.#slot.use().setCells(packed);
+  }
+
+  /** Sets every cell from row-major arrays, as one edit, and returns the revision. */
+  setTerrain(terrain: TerrainPatch): number {
+    const { blocked, costs, areas } = packTerrain(terrain, this.size);
+    return this.#slot.use().setTerrain(blocked, costs, areas);
+  }
+
+  /** Copies every cell into row-major arrays. */
+  terrain(): TerrainArrays {
+    const [blocked, costs, areas] = this.#slot.use().terrain();
+    return { blocked, costs, areas };
   }
 
   /** The cell that holds a world point, or `null` outside the grid. */
@@ -105,16 +161,94 @@ export class Wayfinder {
   findPath(start: Cell, goal: Cell, options?: SearchOptions): RouteResult {
     const from: Cell = readPair('start', start);
     const to: Cell = readPair('goal', goal);
-    const input: SearchInput | undefined = readSearchOptions(options);
+    const input: OptionsInput | undefined = readOptions(options, OPTION_KEYS.search);
     return buildRoute(this.#slot.use().findPath(from.x, from.z, to.x, to.z, input));
   }
 
   /** The cheapest route between the cells that hold two world points. */
-  findWorldPath(start: WorldXZ, goal: WorldXZ, options?: SearchOptions): RouteResult {
+  findWorldPath(start: WorldXZ, goal: WorldXZ, options?: WorldSearchOptions): RouteResult {
     const from: WorldXZ = readPair('start', start);
     const to: WorldXZ = readPair('goal', goal);
-    const input: SearchInput | undefined = readSearchOptions(options);
+    const input: OptionsInput | undefined = readOptions(options, OPTION_KEYS.worldSearch);
     return buildRoute(this.#slot.use().findWorldPath(from.x, from.z, to.x, to.z, input));
+  }
+
+  /** The route to the cheapest of several goals. Blocked and outside goals are passed over. */
+  findPathToAny(start: Cell, goals: readonly Cell[], options?: SearchOptions): RouteResult {
+    const { x, z } = readLoosePair('start', start);
+    const packed: Float64Array = packCellList('goals', goals);
+    const input: OptionsInput | undefined = readOptions(options, OPTION_KEYS.search);
+    return buildRoute(this.#slot.use().findPathToAny(x, z, packed, input));
+  }
+
+  /** Many routes as flat arrays. `ends` holds start x, start z, goal x and goal z for each. */
+  findPaths(ends: Int32Array, options?: BatchOptions): PathBatch {
+    const packed: Int32Array = copyTypedArray('ends', ends, Int32Array);
+    const input: OptionsInput | undefined = readOptions(options, OPTION_KEYS.batch);
+    const [codes, costs, offsets, cells] = this.#slot.use().findPaths(packed, input);
+    const statuses: RouteStatus[] = Array.from(
+      codes,
+      (code: number) => constants.routeStatuses[code],
+    );
+    return { statuses, costs, offsets, cells, revision: this.revision };
+  }
+
+  /** Starts a search that can be spread over frames. It needs no clean-up if you abandon it. */
+  beginPath(start: Cell, goal: Cell, options?: SearchOptions): PathSearch {
+    const from: Cell = readLoosePair('start', start);
+    const to: Cell = readLoosePair('goal', goal);
+    return new SlicedSearch(this.#slot, from, to, readOptions(options, OPTION_KEYS.search));
+  }
+
+  /** Builds now what a search with these options would otherwise build on first use. */
+  prepare(options: PrepareOptions): void {
+    const input: OptionsInput = readPrepareOptions(options);
+    this.#slot.use().prepare(input);
+  }
+
+  /** Whether `findPath` would find a route. Takes constant time unless `avoid` is given. */
+  isReachable(start: Cell, goal: Cell, options?: AgentOptions): boolean {
+    const from: Cell = readLoosePair('start', start);
+    const to: Cell = readLoosePair('goal', goal);
+    const input: OptionsInput | undefined = readOptions(options, OPTION_KEYS.agent);
+    return this.#slot.use().isReachable(from.x, from.z, to.x, to.z, input);
+  }
+
+  /** The lowest row-major index among the cells connected to this one, or `null` if it is blocked. */
+  islandAt(cell: Cell): number | null {
+    const { x, z } = readLoosePair('cell', cell);
+    return this.#slot.use().islandAt(x, z) ?? null;
+  }
+
+  /** Every cell that costs at most `maxCost` to reach: cheapest first, then by index. */
+  cellsWithin(start: Cell, maxCost: number, options?: AgentOptions): CellCost[] {
+    const { x, z } = readLoosePair('start', start);
+    const limit: number = number('maxCost', maxCost);
+    const input: OptionsInput | undefined = readOptions(options, OPTION_KEYS.agent);
+    return buildCellCosts(this.#slot.use().cellsWithin(x, z, limit, input));
+  }
+
+  /** The way from every cell to its cheapest goal, for crowds. Later edits do not change it. */
+  flowField(goals: readonly Cell[], options?: AgentOptions): FlowField {
+    const packed: Float64Array = packCellList('goals', goals);
+    const input: OptionsInput | undefined = readOptions(options, OPTION_KEYS.agent);
+    const [costs, steps] = this.#slot.use().flowField(packed, input);
+    return buildFlowField(this.#config.width, costs, steps, this.revision);
+  }
+
+  /** The open cell nearest in a straight line to `cell`, which may lie outside, or `null`. */
+  nearestOpen(cell: Cell, options?: NearestOptions): Cell | null {
+    const { x, z } = readLoosePair('cell', cell);
+    const input: OptionsInput | undefined = readOptions(options, OPTION_KEYS.nearest);
+    return buildCell(this.#slot.use().nearestOpen(x, z, input));
+  }
+
+  /** Follows a straight line between world points to the first blocked cell or the border. */
+  raycast(from: WorldXZ, to: WorldXZ, options?: AgentOptions): RaycastResult {
+    const start: WorldXZ = readLoosePair('from', from);
+    const end: WorldXZ = readLoosePair('to', to);
+    const input: OptionsInput | undefined = readOptions(options, OPTION_KEYS.agent);
+    return buildRaycast(this.#slot.use().raycast(start.x, start.z, end.x, end.z, input));
   }
 
   /** The whole grid as plain data, ready for `JSON.stringify`. */
@@ -129,6 +263,16 @@ export class Wayfinder {
     );
     this.#slot.use().restore(input);
     return this;
+  }
+
+  /** The whole grid as compact bytes, which can be stored or transferred to a worker. */
+  toBytes(): Uint8Array {
+    return this.#slot.use().toBytes();
+  }
+
+  /** Gives the grid's memory back at once. This is optional; any later use throws `DISPOSED`. */
+  dispose(): void {
+    this.#slot.dispose();
   }
 
   /** A cell outside is refused before the next argument is looked at. */

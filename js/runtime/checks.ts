@@ -30,19 +30,25 @@ function isPlain(value: object): boolean {
   return prototype === Object.prototype || prototype === null;
 }
 
-/** Requires a plain object that has no keys but these. */
-export function record(name: string, value: unknown, keys: readonly string[]): Fields {
+/** Requires an object literal. `keys` are only for the message. */
+export function plainObject(name: string, value: unknown, keys: readonly string[]): Fields {
   if (typeof value !== 'object' || value === null || !isPlain(value)) {
     throw wrongType(name, `a plain object like { ${keys.join(', ')} }`, value);
   }
-  for (const key in value) {
-    if (!keys.includes(key) && Object.hasOwn(value, key)) {
+  return value as Fields;
+}
+
+/** Requires a plain object that has no keys but these. */
+export function record(name: string, value: unknown, keys: readonly string[]): Fields {
+  const fields: Fields = plainObject(name, value, keys);
+  for (const key in fields) {
+    if (!keys.includes(key) && Object.hasOwn(fields, key)) {
       throw invalid(
         `${name} has the unknown field ${describe(key)}. Pass only { ${keys.join(', ')} }.`,
       );
     }
   }
-  return value as Fields;
+  return fields;
 }
 
 /** Requires a number in the field `key` of the record called `name`. */
@@ -59,6 +65,17 @@ export function booleanField(name: string, key: string, value: unknown): boolean
 export function number(name: string, value: unknown): number {
   if (typeof value !== 'number') throw wrongType(name, 'a number', value);
   return value;
+}
+
+export function boolean(name: string, value: unknown): boolean {
+  if (typeof value !== 'boolean') throw wrongType(name, 'true or false', value);
+  return value;
+}
+
+/** Requires any object: a class instance will do, and extra fields are ignored. */
+export function object(name: string, value: unknown, wanted: string): Fields {
+  if (typeof value !== 'object' || value === null) throw wrongType(name, wanted, value);
+  return value as Fields;
 }
 
 export function array(name: string, value: unknown): readonly unknown[] {

@@ -14,8 +14,11 @@ export interface Core {
   free(): void;
 }
 
-/** Copies an object out of wasm memory, and returns the function that loads it again. */
-export type Spill<Kind> = (core: Kind) => () => Kind;
+/** Loads a spilled object again. An object that works on a map is given that map. */
+export type Reload<Kind, Context = void> = (context: Context) => Kind;
+
+/** Copies an object out of wasm memory. */
+export type Spill<Kind, Context> = (core: Kind) => Reload<Kind, Context>;
 
 const MEBIBYTE: number = 2 ** 20;
 
@@ -39,17 +42,17 @@ const finalizers: FinalizationRegistry<{ release(): void }> = new FinalizationRe
 );
 
 /** The state behind a slot. Pools hold this and not the slot, so the slot can be collected. */
-class Tenancy<Kind extends Core> implements Resident {
+class Tenancy<Kind extends Core, Context> implements Resident {
   bytes: number = 0;
   older: Resident | undefined;
   newer: Resident | undefined;
   core: Kind | undefined;
-  reload: (() => Kind) | undefined;
+  reload: Reload<Kind, Context> | undefined;
   wasReloaded: boolean = false;
-  readonly #spill: Spill<Kind>;
+  readonly #spill: Spill<Kind, Context>;
   #pool: Pool | undefined;
 
-  constructor(core: Kind, spill: Spill<Kind>) {
+  constructor(core: Kind, spill: Spill<Kind, Context>) {
     this.core = core;
     this.#spill = spill;
   }
@@ -68,7 +71,7 @@ class Tenancy<Kind extends Core> implements Resident {
   }
 
   evict(): boolean {
-    let reload: () => Kind;
+    let reload: Reload<Kind, Context>;
     try {
       reload = this.#spill(this.core as Kind);
     } catch {
@@ -97,10 +100,10 @@ class Tenancy<Kind extends Core> implements Resident {
 }
 
 /** Owns one object in wasm memory, for as long as the slot itself is reachable. */
-export class Slot<Kind extends Core> {
-  readonly #tenancy: Tenancy<Kind>;
+export class Slot<Kind extends Core, Context = void> {
+  readonly #tenancy: Tenancy<Kind, Context>;
 
-  constructor(core: Kind, spill: Spill<Kind>) {
+  constructor(core: Kind, spill: Spill<Kind, Context>) {
     this.#tenancy = new Tenancy(core, spill);
     finalizers.register(this, this.#tenancy, this.#tenancy);
     this.#tenancy.activate();
@@ -110,21 +113,30 @@ export class Slot<Kind extends Core> {
    * The object, loaded again if it was spilled. Read all arguments first: a caller's getter could
    * use other objects and so evict this one.
    */
-  use(): Kind {
-    const tenancy: Tenancy<Kind> = this.#tenancy;
+  use(context: Context): Kind {
+    const tenancy: Tenancy<Kind, Context> = this.#tenancy;
     if (tenancy !== active) {
-      tenancy.core ??= this.#reload();
+      tenancy.core ??= this.#reload(context);
       tenancy.activate();
     }
     return tenancy.core as Kind;
   }
 
-  #reload(): Kind {
-    const tenancy: Tenancy<Kind> = this.#tenancy;
-    if (tenancy.reload === undefined) {
+  /** Throws if the object was disposed, without loading it. */
+  checkAlive(): void {
+    if (this.#tenancy.core === undefined && this.#tenancy.reload === undefined) {
       throw new WayfinderError('DISPOSED', 'This object was disposed. Make a new one.');
     }
-    const core: Kind = tenancy.reload();
+  }
+
+  dispose(): void {
+    this.#tenancy.release();
+  }
+
+  #reload(context: Context): Kind {
+    this.checkAlive();
+    const tenancy: Tenancy<Kind, Context> = this.#tenancy;
+    const core: Kind = (tenancy.reload as Reload<Kind, Context>)(context);
     tenancy.reload = undefined;
     tenancy.wasReloaded = true;
     finalizers.register(this, tenancy, tenancy);

@@ -51,6 +51,20 @@ impl Bits {
         self.word(MARGIN + (first / 8) as usize) >> (first % 8)
     }
 
+    /// Clears every bit unless the one `distance` above it is set too.
+    pub fn erode(&mut self, distance: u32) {
+        let length = 8 * (self.bytes.len() - 2 * MARGIN) as u32;
+        for first in (0..length).step_by(8) {
+            let above =
+                if first + distance < length { self.window_from(first + distance) } else { 0 };
+            self.bytes[MARGIN + first as usize / 8] &= above as u8;
+        }
+    }
+
+    pub fn try_clone(&self) -> Allocated<Self> {
+        Ok(Self { bytes: memory::collected(self.bytes.iter().copied())? })
+    }
+
     pub fn heap_bytes(&self) -> usize {
         self.bytes.heap_bytes()
     }

@@ -37,7 +37,7 @@ pub fn collected<T>(items: impl ExactSizeIterator<Item = T>) -> Allocated<Vec<T>
 }
 
 /// The most that a reused list keeps between searches.
-const RETAINED_BYTES: usize = 4 << 20;
+pub const RETAINED_BYTES: usize = 4 << 20;
 
 pub trait Growable<T> {
     fn make_room(&mut self, additional: usize) -> Allocated;

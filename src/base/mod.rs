@@ -6,3 +6,4 @@ pub mod error;
 pub mod memory;
 pub mod palette;
 pub mod save;
+pub mod sets;

@@ -1,6 +1,6 @@
 //! The grid's binary save. Its layout is documented in `docs/saves.md`.
 
-use super::config::check_weight;
+use super::config::{check_area, check_weight};
 use super::layout::Layout;
 use super::plane::Plane;
 use super::snapshot::check_revision;
@@ -20,10 +20,13 @@ const SETTINGS_BYTES: usize = 3 * 4 + 5 * 8;
 
 impl Grid {
     pub fn to_bytes(&self) -> Allocated<Vec<u8>> {
-        let Terrain { layout, open, weights, .. } = &self.terrain;
-        let palette = Palette::of(&mut runs(weights, layout));
-        let content_bytes =
-            SETTINGS_BYTES + packed_bytes(layout.size(), 1) + palette.saved_bytes(layout.size());
+        let Terrain { layout, open, weights, areas, .. } = &self.terrain;
+        let weight_palette = Palette::of(&mut runs(weights, layout));
+        let area_palette = Palette::of(&mut runs(areas, layout));
+        let content_bytes = SETTINGS_BYTES
+            + packed_bytes(layout.size(), 1)
+            + weight_palette.saved_bytes(layout.size())
+            + area_palette.saved_bytes(layout.size());
 
         let mut writer = Writer::new(&FORMAT, content_bytes)?;
         write_config(&mut writer, &self.config);
@@ -32,7 +35,8 @@ impl Grid {
             writer.integer((open.window_from(first) & low_bits(count)) as u32, count);
         }
         writer.align();
-        palette.write(&mut writer, &mut runs(weights, layout));
+        weight_palette.write(&mut writer, &mut runs(weights, layout));
+        area_palette.write(&mut writer, &mut runs(areas, layout));
         Ok(writer.finish())
     }
 
@@ -42,6 +46,7 @@ impl Grid {
         let revision = check_revision(reader.float()?)?;
         let mut open = reader.section(config.size(), 1)?;
         let weights = PackedValues::read(&mut reader, config.size())?;
+        let areas = PackedValues::read(&mut reader, config.size())?;
         reader.finish()?;
 
         let mut terrain = Terrain::new(&config)?;
@@ -51,6 +56,7 @@ impl Grid {
             terrain.open.include(first, open.integer(count)?.into());
         }
         terrain.weights = read_plane(weights, &layout, |weight| check_weight("cost", weight))?;
+        terrain.areas = read_plane(areas, &layout, |area| check_area("area", area))?;
         Ok(Self::assemble(config, terrain, revision))
     }
 }

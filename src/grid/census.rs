@@ -3,6 +3,7 @@
 //! It is kept as a tree, so that an edit updates one path. Every summary is worked out afresh from
 //! its parts, so the root depends on the terrain alone and never on the edits that led to it.
 
+use super::agent::Agent;
 use super::terrain::Terrain;
 use crate::base::bits::{low_bits, ones};
 use crate::base::memory::{self, Allocated, Growable};
@@ -15,25 +16,40 @@ const FAN_OUT: usize = 16;
 pub struct Summary {
     pub lightest: f64,
     pub heaviest: f64,
+    /// A bit for each area that an open cell has.
+    pub areas: u64,
     total_weight: f64,
     count: u32,
 }
 
 impl Summary {
     const EMPTY: Self =
-        Self { lightest: f64::INFINITY, heaviest: 0.0, total_weight: 0.0, count: 0 };
+        Self { lightest: f64::INFINITY, heaviest: 0.0, areas: 0, total_weight: 0.0, count: 0 };
 
-    fn of_cell(weight: f64) -> Self {
-        Self { lightest: weight, heaviest: weight, total_weight: weight, count: 1 }
+    pub fn of_cell(weight: f64, area: u8) -> Self {
+        Self {
+            lightest: weight,
+            heaviest: weight,
+            areas: 1 << area,
+            total_weight: weight,
+            count: 1,
+        }
     }
 
+    #[inline(never)]
     fn of_leaf(terrain: &Terrain, leaf: usize) -> Self {
         let first = leaf as Node * LEAF_NODES;
         ones(terrain.open.window_from(first) & low_bits(LEAF_NODES))
-            .map(|offset| Self::of_cell(terrain.weights.get(first + offset)))
+            .map(|offset| {
+                Self::of_cell(
+                    terrain.weights.get(first + offset),
+                    terrain.areas.get(first + offset),
+                )
+            })
             .fold(Self::EMPTY, Self::merge)
     }
 
+    #[inline(never)]
     fn of_branch(level_below: &[Self], branch: usize) -> Self {
         let parts = level_below[branch * FAN_OUT..].iter().take(FAN_OUT);
         parts.copied().fold(Self::EMPTY, Self::merge)
@@ -43,9 +59,29 @@ impl Summary {
         Self {
             lightest: self.lightest.min(other.lightest),
             heaviest: self.heaviest.max(other.heaviest),
+            areas: self.areas | other.areas,
             total_weight: self.total_weight + other.total_weight,
             count: self.count + other.count,
         }
+    }
+
+    /// Bounds on the weights once an agent's area costs are applied.
+    pub fn for_agent(self, agent: &Agent) -> Self {
+        let Some(factors) = &agent.factors else {
+            return self;
+        };
+        let in_use = || ones(self.areas & !agent.body.excluded).map(|area| factors[area as usize]);
+        let (least, most) = (in_use().fold(f64::INFINITY, f64::min), in_use().fold(1.0, f64::max));
+        Self {
+            lightest: self.lightest * least,
+            heaviest: self.heaviest * most,
+            total_weight: self.total_weight * most,
+            ..self
+        }
+    }
+
+    pub fn is_uniform(&self) -> bool {
+        self.lightest == self.heaviest
     }
 
     /// A weight that most cells stay below, however heavy a few may be.
@@ -62,8 +98,8 @@ pub struct Census {
 
 impl Census {
     pub fn summary(&mut self, terrain: &Terrain) -> Allocated<Summary> {
-        if terrain.weights.values().is_none() {
-            return Ok(Summary::of_cell(terrain.weights.fill));
+        if terrain.weights.values().is_none() && terrain.areas.values().is_none() {
+            return Ok(Summary::of_cell(terrain.weights.fill, terrain.areas.fill));
         }
         if self.levels.is_empty() {
             *self = Self::build(terrain)?;

@@ -1,8 +1,8 @@
 //! Atomic edits: everything is checked and all memory taken before the first cell changes.
 
-use super::census::Census;
-use super::config::check_weight;
-use super::terrain::Ground;
+use super::caches::Caches;
+use super::config::{check_area, check_weight};
+use super::terrain::{Ground, Terrain};
 use super::{Cell, CellEdit, CellPatch, Grid};
 use crate::base::bits::Bits;
 use crate::base::check::MAX_SAFE_INTEGER;
@@ -12,6 +12,8 @@ use crate::search::Node;
 
 /// Updating the caches for one cell costs about as much as rebuilding them for this many.
 const CELLS_PER_UPDATE: usize = 128;
+/// A batch this small never drops the caches, however small the grid.
+const ALWAYS_UPDATED: usize = 4;
 
 type Change = (Node, Ground);
 
@@ -43,24 +45,29 @@ impl Grid {
     /// Returns the revision.
     pub fn set_cell(&mut self, cell: Cell, patch: CellPatch) -> Result<f64> {
         let change = self.plan_change(CellEdit { cell, patch })?;
-        self.commit(&[change])
+        self.commit(1, &|_, _| change)
     }
 
     /// Makes all of the edits or none, and returns the revision.
     pub fn set_cells(&mut self, edits: impl ExactSizeIterator<Item = CellEdit>) -> Result<f64> {
         let changes = self.plan_changes(edits)?;
-        self.commit(&changes)
+        self.commit(changes.len(), &|_, index| changes[index])
     }
 
+    #[inline(never)]
     fn plan_change(&self, CellEdit { cell, patch }: CellEdit) -> Result<Change> {
         let node = self.terrain.layout.require(cell)?;
         if patch == CellPatch::default() {
-            return Err(error!(InvalidInput, "An edit needs at least one of blocked and cost."));
+            return Err(error!(
+                InvalidInput,
+                "An edit needs at least one of blocked, cost and area."
+            ));
         }
         let before = self.terrain.get(node);
         let after = Ground {
             blocked: patch.blocked.unwrap_or(before.blocked),
             weight: check_weight("cost", patch.cost.unwrap_or(before.weight))?,
+            area: check_area("area", patch.area.unwrap_or(before.area.into()))?,
         };
         Ok((node, after))
     }
@@ -99,23 +106,34 @@ impl Grid {
         Ok(changes)
     }
 
-    fn commit(&mut self, changes: &[Change]) -> Result<f64> {
-        if changes.iter().all(|&(node, ground)| self.terrain.get(node) == ground) {
+    /// Applies `count` checked changes to distinct cells, and returns the revision.
+    pub(super) fn commit(
+        &mut self,
+        count: usize,
+        change_at: &dyn Fn(&Terrain, usize) -> Change,
+    ) -> Result<f64> {
+        let mut changed = 0;
+        for index in 0..count {
+            let (node, ground) = change_at(&self.terrain, index);
+            self.terrain.make_room_for(ground)?;
+            changed += usize::from(self.terrain.get(node) != ground);
+        }
+        if changed == 0 {
             return Ok(self.revision);
         }
-        let revision = self.next_revision()?;
-        for &(_, ground) in changes {
-            self.terrain.make_room_for(ground)?;
+        self.revision = self.next_revision()?;
+        self.edition += 1.0;
+        if changed > ALWAYS_UPDATED + self.config.size() / CELLS_PER_UPDATE {
+            self.caches = Caches::default();
         }
-        if changes.len() > 1 + self.config.size() / CELLS_PER_UPDATE {
-            self.drop_caches();
+        for index in 0..count {
+            let (node, ground) = change_at(&self.terrain, index);
+            if self.terrain.get(node) != ground {
+                self.terrain.set(node, ground);
+                self.caches.update(&self.terrain, node);
+            }
         }
-        for &(node, ground) in changes {
-            self.terrain.set(node, ground);
-            self.census.update(&self.terrain, node);
-        }
-        self.revision = revision;
-        Ok(revision)
+        Ok(self.revision)
     }
 
     fn next_revision(&self) -> Result<f64> {
@@ -126,9 +144,5 @@ impl Grid {
             LimitReached,
             "The revision is used up. Restore a snapshot that has a lower one."
         ))
-    }
-
-    pub(super) fn drop_caches(&mut self) {
-        self.census = Census::default();
     }
 }

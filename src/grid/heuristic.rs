@@ -3,7 +3,6 @@
 use super::DiagonalPolicy;
 use super::layout::Position;
 use crate::search::Estimate;
-use std::f64::consts::SQRT_2;
 
 /// 80,782 / 195,025 is a convergent of √2 − 1. No fraction with a smaller denominator lies between
 /// the two, so on sides of up to 4,096 these integers order distances exactly as the floats do.
@@ -19,10 +18,11 @@ pub struct Metric {
 }
 
 impl Metric {
-    pub fn new(policy: DiagonalPolicy, step_cost: f64) -> Self {
+    /// For straight steps of `step_cost`, and diagonal ones `diagonal_length` times that.
+    pub fn new(policy: DiagonalPolicy, step_cost: f64, diagonal_length: f64) -> Self {
         let (short_side_share, short_side_rank) = match policy {
             DiagonalPolicy::Never => (1.0, RANK_PER_LONG_SIDE),
-            _ => (SQRT_2 - 1.0, RANK_PER_SHORT_SIDE),
+            _ => (diagonal_length - 1.0, RANK_PER_SHORT_SIDE),
         };
         Self { step_cost, short_side_share, short_side_rank }
     }
@@ -48,7 +48,7 @@ mod tests {
 
     #[test]
     fn ranks_order_every_distance_as_the_floats_do() {
-        let metric = Metric::new(DiagonalPolicy::NoCut, 1.35);
+        let metric = Metric::new(DiagonalPolicy::NoCut, 1.35, std::f64::consts::SQRT_2);
         let offsets = (0..4096).flat_map(|x| (0..=x).map(move |z| Position { x, z }));
         let mut estimates: Vec<_> =
             offsets.map(|to| metric.between(Position::default(), to)).collect();

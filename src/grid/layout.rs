@@ -20,6 +20,23 @@ impl From<Position> for Cell {
     }
 }
 
+impl Cell {
+    #[inline]
+    pub(super) fn checked(self, names: [&'static str; 2]) -> Result<Self> {
+        Ok(Self {
+            x: check::integer(names[0], self.x, -MAX_SAFE_INTEGER, MAX_SAFE_INTEGER)?,
+            z: check::integer(names[1], self.z, -MAX_SAFE_INTEGER, MAX_SAFE_INTEGER)?,
+        })
+    }
+}
+
+impl Position {
+    #[inline(always)]
+    pub fn moved(self, (x, z): (i32, i32), times: i32) -> Self {
+        Self { x: self.x + x * times, z: self.z + z * times }
+    }
+}
+
 /// Enough for the reciprocal to divide exactly: nodes are below 2^25 and strides below 2^13.
 const RECIPROCAL_BITS: u32 = 38;
 
@@ -63,6 +80,22 @@ impl Layout {
         Position { x: (node - row * self.stride) as i32 - 1, z: row as i32 - 1 }
     }
 
+    /// The node of a row-major index.
+    pub fn node_at(&self, index: u32) -> Node {
+        index + 2 * (index / self.width) + self.stride + 1
+    }
+
+    /// The row-major index of a node inside the grid.
+    #[inline(always)]
+    pub fn index(&self, node: Node) -> u32 {
+        let Position { x, z } = self.position(node);
+        z as u32 * self.width + x as u32
+    }
+
+    pub fn contains(&self, position: Position) -> bool {
+        (position.x as u32) < self.width && (position.z as u32) < self.height
+    }
+
     /// The first node of each row.
     pub fn rows(&self) -> impl Iterator<Item = Node> + Clone + use<> {
         let stride = self.stride;
@@ -70,19 +103,31 @@ impl Layout {
     }
 
     /// The node of each cell, in row-major order.
-    pub fn nodes(&self) -> impl Iterator<Item = Node> + Clone + use<> {
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = Node> + Clone + use<> {
         let width = self.width;
-        self.rows().flat_map(move |first| first..first + width)
+        let (mut node, mut left_in_row) = (self.stride, width);
+        (0..self.size()).map(move |_| {
+            if left_in_row == 0 {
+                node += 2;
+                left_in_row = width;
+            }
+            node += 1;
+            left_in_row -= 1;
+            node
+        })
     }
 
     /// Checks a caller's cell, and gives its node unless it is outside.
-    #[inline]
+    #[inline(never)]
     pub fn locate(&self, cell: Cell, names: [&'static str; 2]) -> Result<Option<Node>> {
-        let x = check::integer(names[0], cell.x, -MAX_SAFE_INTEGER, MAX_SAFE_INTEGER)?;
-        let z = check::integer(names[1], cell.z, -MAX_SAFE_INTEGER, MAX_SAFE_INTEGER)?;
+        let Cell { x, z } = cell.checked(names)?;
         let inside =
             (0.0..self.width.into()).contains(&x) && (0.0..self.height.into()).contains(&z);
         Ok(inside.then(|| self.node(Position { x: x as i32, z: z as i32 })))
+    }
+
+    pub fn locate_ends(&self, start: Cell, goal: Cell) -> Result<(Option<Node>, Option<Node>)> {
+        Ok((self.locate(start, ["start.x", "start.z"])?, self.locate(goal, ["goal.x", "goal.z"])?))
     }
 
     /// The node of a cell that has to be inside.

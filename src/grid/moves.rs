@@ -4,9 +4,10 @@ use super::DiagonalPolicy;
 use crate::base::bits::Bits;
 use crate::search::Node;
 
-/// The eight directions as (x, z), in reading order. Bit `i` of a mask of moves is direction `i`.
+/// The eight directions as (x, z), clockwise from +x, so the odd ones are diagonal. Bit `i` of a
+/// mask of moves is direction `i`.
 pub const DIRECTIONS: [(i32, i32); 8] =
-    [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+    [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
 
 /// The mask of moves for each pattern of open cells in a 3 × 3 square.
 type MoveTable = [u8; 512];
@@ -55,8 +56,20 @@ impl<'a> Moves<'a> {
 
     #[inline(always)]
     pub fn leaving(&self, node: Node) -> u8 {
+        self.table[self.square(node)]
+    }
+
+    /// The allowed moves, and the open neighbours whether or not a move may enter them.
+    #[inline(always)]
+    pub fn leaving_and_open(&self, node: Node) -> (u8, u8) {
+        let square = self.square(node);
+        (self.table[square], TABLES[DiagonalPolicy::Always as usize][square])
+    }
+
+    #[inline(always)]
+    fn square(&self, node: Node) -> usize {
         let row = |middle: Node| self.open.window_from(middle - 1) as usize & 0b111;
-        self.table[row(node - self.stride) | row(node) << 3 | row(node + self.stride) << 6]
+        row(node - self.stride) | row(node) << 3 | row(node + self.stride) << 6
     }
 }
 
@@ -66,5 +79,5 @@ pub fn around(node: Node, stride: u32, three_from: impl Fn(Node) -> [f64; 3]) ->
     let above = three_from(node - stride - 1);
     let beside = three_from(node - 1);
     let below = three_from(node + stride - 1);
-    [above[0], above[1], above[2], beside[0], beside[2], below[0], below[1], below[2]]
+    [beside[2], below[2], below[1], below[0], beside[0], above[0], above[1], above[2]]
 }

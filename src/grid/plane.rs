@@ -1,5 +1,6 @@
 //! One value for each node, which takes no memory while all are the same.
 
+use super::layout::Layout;
 use crate::base::memory::{self, Allocated, Growable};
 use crate::search::Node;
 
@@ -41,6 +42,11 @@ impl<T: Copy + PartialEq> Plane<T> {
             Some(slot) => *slot = value,
             None => debug_assert!(value == self.fill),
         }
+    }
+
+    /// A value for each cell, in row-major order.
+    pub fn to_rows(&self, layout: &Layout) -> Allocated<Vec<T>> {
+        memory::collected(layout.nodes().map(|node| self.get(node)))
     }
 
     pub fn heap_bytes(&self) -> usize {

@@ -1,6 +1,7 @@
 //! The rules of the JSON snapshot.
 
-use super::config::check_weight;
+use super::caches::Caches;
+use super::config::{check_area, check_weight};
 use super::terrain::{Ground, Terrain};
 use super::{Grid, GridConfig, WayfinderOptions};
 use crate::base::check::{self, MAX_SAFE_INTEGER};
@@ -9,6 +10,9 @@ use crate::base::memory;
 use tsify::Tsify;
 
 pub const SNAPSHOT_VERSION: u32 = 1;
+
+/// Written only when some cell has an area, so that other grids stay readable by the original.
+pub const SNAPSHOT_VERSION_WITH_AREAS: u32 = 2;
 
 /// A snapshot is an object for each cell. More than this would exhaust a JavaScript heap.
 const MOST_SNAPSHOT_CELLS: usize = 2048 * 2048;
@@ -23,12 +27,16 @@ pub struct SnapshotCell {
 /// A whole grid as plain data, ready for `JSON.stringify`.
 #[derive(Clone, Debug, PartialEq, Tsify)]
 pub struct WayfinderSnapshot {
-    #[tsify(type = "1")]
+    /// 1, or 2 if it has `areas`.
+    #[tsify(type = "1 | 2")]
     pub version: u32,
     pub config: GridConfig,
     pub revision: f64,
     /// Row by row: the cell (x, z) is at `z * width + x`.
     pub cells: Vec<SnapshotCell>,
+    /// Each cell's area, row by row. Absent while all are 0.
+    #[tsify(optional)]
+    pub areas: Option<Vec<u8>>,
 }
 
 pub(super) fn check_revision(revision: f64) -> Result<f64> {
@@ -36,15 +44,17 @@ pub(super) fn check_revision(revision: f64) -> Result<f64> {
 }
 
 impl GridConfig {
-    pub fn check_cell_count(&self, count: usize) -> Result<()> {
-        if count == self.size() {
+    /// Requires one entry for each cell in the list called `name`.
+    pub fn check_length(&self, name: &'static str, length: usize) -> Result<()> {
+        if length == self.size() {
             return Ok(());
         }
         Err(error!(
             InvalidInput,
-            "The snapshot has ",
-            count,
-            " cells, but its width and height call for ",
+            name,
+            " has ",
+            length,
+            " entries, but the grid's width and height call for ",
             self.size(),
             "."
         ))
@@ -64,16 +74,16 @@ impl Grid {
                 ". Use toBytes() instead."
             ));
         }
-        let mut cells = memory::with_capacity(size)?;
-        cells.extend(self.terrain.layout.nodes().map(|node| {
-            let Ground { blocked, weight } = self.terrain.get(node);
-            SnapshotCell { blocked, cost: weight }
-        }));
+        let Terrain { layout, open, weights, areas, .. } = &self.terrain;
+        let cell_at = |node| SnapshotCell { blocked: !open.get(node), cost: weights.get(node) };
+        let areas = areas.to_rows(layout)?;
+        let has_areas = areas.iter().any(|&area| area != 0);
         Ok(WayfinderSnapshot {
-            version: SNAPSHOT_VERSION,
+            version: if has_areas { SNAPSHOT_VERSION_WITH_AREAS } else { SNAPSHOT_VERSION },
             config: self.config,
             revision: self.revision,
-            cells,
+            cells: memory::collected(layout.nodes().map(cell_at))?,
+            areas: has_areas.then_some(areas),
         })
     }
 
@@ -99,19 +109,26 @@ impl Grid {
         let restored = Self::from_snapshot(snapshot)?;
         self.terrain = restored.terrain;
         self.revision = restored.revision;
-        self.drop_caches();
+        self.edition += 1.0;
+        self.caches = Caches::default();
         Ok(())
     }
 
     pub fn from_snapshot(snapshot: &WayfinderSnapshot) -> Result<Self> {
         let revision = check_revision(snapshot.revision)?;
-        snapshot.config.check_cell_count(snapshot.cells.len())?;
+        snapshot.config.check_length("cells", snapshot.cells.len())?;
+        let areas = snapshot.areas.as_deref();
+        if let Some(areas) = areas {
+            snapshot.config.check_length("areas", areas.len())?;
+        }
         let mut terrain = Terrain::new(&snapshot.config)?;
         for (index, (node, cell)) in terrain.layout.nodes().zip(&snapshot.cells).enumerate() {
             let ground = Ground {
                 blocked: cell.blocked,
                 weight: check_weight("cost", cell.cost)
                     .map_err(|error| error.in_entry("cells", index))?,
+                area: check_area("area", areas.map_or(0, |areas| areas[index]).into())
+                    .map_err(|error| error.in_entry("areas", index))?,
             };
             terrain.make_room_for(ground)?;
             terrain.set(node, ground);

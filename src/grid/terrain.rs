@@ -12,12 +12,14 @@ use crate::search::Node;
 pub struct Ground {
     pub blocked: bool,
     pub weight: f64,
+    pub area: u8,
 }
 
 pub struct Terrain {
     pub layout: Layout,
     pub open: Bits,
     pub weights: Plane<f64>,
+    pub areas: Plane<u8>,
     /// Scratch for finding a cell that one batch names twice. All clear between edits.
     pub marks: Option<Bits>,
 }
@@ -34,18 +36,24 @@ impl Terrain {
             layout,
             open,
             weights: Plane::new(config.default_cost, layout.node_count()),
+            areas: Plane::new(0, layout.node_count()),
             marks: None,
         })
     }
 
     #[inline]
     pub fn get(&self, node: Node) -> Ground {
-        Ground { blocked: !self.open.get(node), weight: self.weights.get(node) }
+        Ground {
+            blocked: !self.open.get(node),
+            weight: self.weights.get(node),
+            area: self.areas.get(node),
+        }
     }
 
     #[inline]
     pub fn make_room_for(&mut self, ground: Ground) -> Allocated {
-        self.weights.make_room_for(ground.weight)
+        self.weights.make_room_for(ground.weight)?;
+        self.areas.make_room_for(ground.area)
     }
 
     /// Sets a cell to contents for which there is room.
@@ -53,10 +61,11 @@ impl Terrain {
     pub fn set(&mut self, node: Node, ground: Ground) {
         self.open.set(node, !ground.blocked);
         self.weights.set(node, ground.weight);
+        self.areas.set(node, ground.area);
     }
 
     pub fn heap_bytes(&self) -> usize {
         let marks = self.marks.as_ref().map_or(0, Bits::heap_bytes);
-        self.open.heap_bytes() + self.weights.heap_bytes() + marks
+        self.open.heap_bytes() + self.weights.heap_bytes() + self.areas.heap_bytes() + marks
     }
 }

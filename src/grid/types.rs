@@ -35,6 +35,9 @@ pub struct CellPatch {
     /// The weight of a step into the cell, from 1 to 1,000.
     #[tsify(optional)]
     pub cost: Option<f64>,
+    /// The kind of ground, from 0 to 63, which a `filter` can price or exclude.
+    #[tsify(optional)]
+    pub area: Option<f64>,
 }
 
 /// A cell, and the change to make to it.

@@ -25,13 +25,21 @@ impl GridConfig {
         (origin..end).contains(&coordinate).then_some(index.min(count as i32 - 1))
     }
 
+    /// The centre of the square that an agent of `size` covers from `cell`.
     #[inline]
-    pub(super) fn centre(&self, cell: Cell, y: f64) -> WorldPoint {
+    pub(super) fn centre(&self, cell: Cell, size: u32, y: f64) -> WorldPoint {
+        let half = 0.5 * f64::from(size);
         WorldPoint {
-            x: self.origin.x + (cell.x + 0.5) * self.cell_size,
+            x: self.origin.x + (cell.x + half) * self.cell_size,
             y,
-            z: self.origin.z + (cell.z + 0.5) * self.cell_size,
+            z: self.origin.z + (cell.z + half) * self.cell_size,
         }
+    }
+
+    /// From the centre of an agent's square to the matching point in its own cell.
+    pub(super) fn anchor(&self, point: WorldXZ, size: u32) -> WorldXZ {
+        let shift = 0.5 * f64::from(size - 1) * self.cell_size;
+        WorldXZ { x: point.x - shift, z: point.z - shift }
     }
 }
 
@@ -42,6 +50,6 @@ impl Grid {
 
     pub fn cell_to_world(&self, cell: Cell, y: f64) -> Result<WorldPoint> {
         self.check_cell(cell)?;
-        Ok(self.config.centre(cell, check_coordinate("y", y)?))
+        Ok(self.config.centre(cell, 1, check_coordinate("y", y)?))
     }
 }

@@ -1,6 +1,6 @@
 //! A store with a slot for every node: the fastest, and reused from search to search.
 
-use super::store::{EXPANDED, UNREACHED};
+use super::store::UNREACHED;
 use super::{Node, Store};
 use crate::base::memory::{self, Allocated, Growable};
 
@@ -10,6 +10,20 @@ pub struct Dense {
     parents: Vec<Node>,
     /// The slots to put back, so that a reset costs what the last search did and not the whole map.
     touched: Vec<Node>,
+    /// If not 0, `touched` is not kept, and a reset puts back this many slots from the first.
+    untracked: usize,
+}
+
+impl Dense {
+    /// Until the next reset, saves the bookkeeping of a search that will cover its whole map.
+    pub fn stop_tracking(&mut self, node_count: usize) {
+        self.untracked = node_count;
+    }
+
+    /// The costs and parents of `count` nodes in a row.
+    pub fn stretch(&self, first: Node, count: usize) -> (&[f64], &[Node]) {
+        (&self.costs[first as usize..][..count], &self.parents[first as usize..][..count])
+    }
 }
 
 impl Store for Dense {
@@ -19,6 +33,9 @@ impl Store for Dense {
             *self = Self::default();
             self.parents = memory::filled(0, node_count)?;
             self.costs = memory::filled(UNREACHED, node_count)?;
+        }
+        if self.untracked > 0 {
+            self.costs[..std::mem::take(&mut self.untracked)].fill(UNREACHED);
         }
         for &node in &self.touched {
             self.costs[node as usize] = UNREACHED;
@@ -45,7 +62,9 @@ impl Store for Dense {
 
     #[inline(always)]
     fn reach(&mut self, node: Node, parent: Node, cost: f64) -> Allocated {
-        self.touched.try_push(node)?;
+        if self.untracked == 0 {
+            self.touched.try_push(node)?;
+        }
         self.costs[node as usize] = cost;
         self.parents[node as usize] = parent;
         Ok(())
@@ -53,7 +72,8 @@ impl Store for Dense {
 
     #[inline(always)]
     fn close(&mut self, node: Node) -> f64 {
-        std::mem::replace(&mut self.costs[node as usize], EXPANDED)
+        let cost = &mut self.costs[node as usize];
+        std::mem::replace(cost, -*cost)
     }
 
     fn heap_bytes(&self) -> usize {

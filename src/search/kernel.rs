@@ -1,8 +1,7 @@
 //! Best-first search, budgeted and resumable. A plain search is one step with no budget.
 
-use super::store::EXPANDED;
 use super::{Entry, Node, Queue, Store};
-use crate::base::memory::{Allocated, Growable, OutOfMemory};
+use crate::base::memory::{self, Allocated, Growable, OutOfMemory};
 
 /// A budget that no search uses up.
 pub const UNLIMITED: u32 = u32::MAX;
@@ -101,7 +100,7 @@ impl<Q: Queue, S: Store> Search<Q, S> {
         self.progress = loop {
             if next.is_none() {
                 let Frontier { store, queue } = &mut self.frontier;
-                next = queue.pop(|node| store.cost(node) != EXPANDED)?;
+                next = queue.pop(|node| store.cost(node).is_sign_positive())?;
             }
             let Some(node) = next.take() else {
                 break Progress::Exhausted;
@@ -130,16 +129,16 @@ impl<Q: Queue, S: Store> Search<Q, S> {
         self.visited
     }
 
-    /// Fills `trail` with the nodes from a start to `end`.
-    pub fn trace(&self, end: Node, trail: &mut Vec<Node>) -> Allocated {
-        trail.clear_for_reuse();
+    /// The nodes from a start to `end`.
+    pub fn trail(&self, end: Node) -> Allocated<Vec<Node>> {
+        let mut trail = memory::with_capacity(64)?;
         let mut node = end;
         loop {
             trail.try_push(node)?;
             let parent = self.frontier.store.parent(node);
             if parent == node {
                 trail.reverse();
-                return Ok(());
+                return Ok(trail);
             }
             node = parent;
         }

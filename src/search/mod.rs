@@ -1,9 +1,10 @@
 //! The one best-first loop, and the queues and node stores that it runs on.
 //!
-//! Every queue pops in the same order and every store holds the same values, so the choice among
+//! The ring and the heap pop in the same order and both stores hold the same values, so the choice among
 //! them changes speed and memory, never an answer.
 
 mod dense;
+mod dial;
 mod heap;
 mod kernel;
 mod paged;
@@ -12,6 +13,7 @@ mod ring;
 mod store;
 
 pub use dense::Dense;
+pub use dial::Dial;
 pub use heap::Heap;
 pub use kernel::{Estimate, Frontier, Progress, Search, Space, UNLIMITED};
 pub use paged::Paged;

@@ -3,7 +3,7 @@
 //! A node's high bits pick a table, its middle bits a page, and its low bits a slot. Table 0 and
 //! page 0 stay blank and stand in for all that are missing, so reading needs no branch.
 
-use super::store::{EXPANDED, UNREACHED};
+use super::store::UNREACHED;
 use super::{Node, Store};
 use crate::base::memory::{self, Allocated, Growable};
 
@@ -84,7 +84,8 @@ impl Store for Paged {
 
     fn close(&mut self, node: Node) -> f64 {
         let page = self.page_of(node);
-        std::mem::replace(&mut self.pages[page].costs[node as usize % PAGE_NODES], EXPANDED)
+        let cost = &mut self.pages[page].costs[node as usize % PAGE_NODES];
+        std::mem::replace(cost, -*cost)
     }
 
     fn heap_bytes(&self) -> usize {

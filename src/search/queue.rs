@@ -38,6 +38,17 @@ impl Entry {
     }
 }
 
+/// Adding this leaves a rounded value in the low bits, which is cheaper than a cast in wasm.
+const ROUNDER: f64 = (1u64 << 52) as f64;
+
+/// The bucket of priority 0. Its low bits are all clear.
+pub(super) const FIRST_BUCKET: u64 = ROUNDER.to_bits();
+
+#[inline(always)]
+pub(super) fn bucket_of(entry: Entry, buckets_per_unit: f64) -> u64 {
+    (entry.priority() * buckets_per_unit + ROUNDER).to_bits()
+}
+
 /// A node is queued again whenever its cost improves, so a queue holds outdated entries too.
 pub trait Queue {
     fn push(&mut self, entry: Entry) -> Allocated;

@@ -9,6 +9,7 @@
 //! All of `front` precedes all of the ring, so the first entry heads `front` or `overflow`. That
 //! holds for any priorities: a badly chosen span costs time, down to a heap's, but never order.
 
+use super::queue::{FIRST_BUCKET, bucket_of};
 use super::{Entry, Heap, Node, Queue};
 use crate::base::bits::ones;
 use crate::base::memory::{Allocated, Growable};
@@ -29,6 +30,7 @@ struct Link {
 
 pub struct Ring {
     buckets_per_unit: f64,
+
     current: u64,
     /// In falling order, so that the first entry is popped off the end.
     front: Vec<Entry>,
@@ -47,7 +49,8 @@ impl Default for Ring {
     fn default() -> Self {
         Self {
             buckets_per_unit: 1.0,
-            current: 0,
+
+            current: FIRST_BUCKET,
             front: Vec::new(),
             overflow: Heap::default(),
             links: Vec::new(),
@@ -65,11 +68,9 @@ impl Ring {
         self.buckets_per_unit = (BUCKETS - 2) as f64 / span;
     }
 
-    /// Adding 2^52 leaves the rounded value in the low bits, which is cheaper than a cast in wasm.
     #[inline(always)]
     fn bucket_of(&self, entry: Entry) -> u64 {
-        const ROUNDER: f64 = (1u64 << 52) as f64;
-        (entry.priority() * self.buckets_per_unit + ROUNDER).to_bits()
+        bucket_of(entry, self.buckets_per_unit)
     }
 
     #[inline(always)]
@@ -193,7 +194,7 @@ impl Queue for Ring {
                 self.heads[(word * 64 + bit) as usize] = END;
             }
         }
-        self.current = 0;
+        self.current = FIRST_BUCKET;
         self.free = END;
         self.links.clear_for_reuse();
         self.front.clear_for_reuse();

@@ -6,14 +6,12 @@ use crate::base::memory::Allocated;
 /// Any cost improves on this one.
 pub const UNREACHED: f64 = f64::INFINITY;
 
-/// No cost improves on this one, so a single comparison also keeps expanded nodes closed.
-pub const EXPANDED: f64 = f64::NEG_INFINITY;
-
 pub trait Store {
     /// Forgets every node, and prepares for nodes below `node_count`.
     fn reset(&mut self, node_count: usize) -> Allocated;
 
-    /// The cheapest cost so far, [`UNREACHED`] or [`EXPANDED`].
+    /// The cheapest cost so far, or [`UNREACHED`]. An expanded node's cost is negated: nothing
+    /// improves on it, so a single comparison also keeps expanded nodes closed.
     fn cost(&self, node: Node) -> f64;
 
     /// The costs of three nodes in a row.

@@ -2,7 +2,10 @@
 
 use super::error::to_js;
 use crate::base::error::Result;
-use crate::grid::{DiagonalPolicy, LIMITS, Limits, RouteStatus, SNAPSHOT_VERSION};
+use crate::grid::{
+    DiagonalPolicy, LIMITS, Limits, RouteStatus, SNAPSHOT_VERSION, SNAPSHOT_VERSION_WITH_AREAS,
+    SearchMode,
+};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -12,6 +15,8 @@ use wasm_bindgen::prelude::*;
 pub struct Constants {
     limits: Limits,
     snapshot_version: u32,
+    snapshot_version_with_areas: u32,
+    search_modes: &'static [SearchMode],
     diagonal_policies: &'static [DiagonalPolicy],
     route_statuses: &'static [RouteStatus],
 }
@@ -21,6 +26,8 @@ pub fn constants() -> Result<Ts<Constants>> {
     to_js(&Constants {
         limits: LIMITS,
         snapshot_version: SNAPSHOT_VERSION,
+        snapshot_version_with_areas: SNAPSHOT_VERSION_WITH_AREAS,
+        search_modes: &SearchMode::ALL,
         diagonal_policies: &DiagonalPolicy::ALL,
         route_statuses: &RouteStatus::ALL,
     })

@@ -1,18 +1,19 @@
-//! The grid as JavaScript sees it.
+//! The grid's terrain, edits and saves as JavaScript sees them.
 
-use super::arrays::{copy_bytes, copy_floats};
+use super::arrays::{TypedArray, copy_if_given};
 use super::error::to_js;
-use super::grid_input::{ConfigInput, SearchInput, SnapshotInput, read_edits, read_search_options};
-use super::outbox::{Address, post, post_with};
+use super::grid_input::{ConfigInput, SnapshotInput, read_edits};
+use super::grid_output::post_cell;
+use super::outbox::{Address, post, post_with, write_each};
 use crate::base::error::Result;
-use crate::grid::{Cell, CellPatch, Grid, GridConfig, RouteResult, WorldXZ};
-use js_sys::{Float64Array, Uint8Array};
+use crate::grid::{Cell, CellPatch, Grid, GridConfig, TerrainPatch, WorldXZ};
+use js_sys::{Array, Float64Array, Uint8Array};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 pub struct GridCore {
-    grid: Grid,
+    pub(super) grid: Grid,
 }
 
 #[wasm_bindgen]
@@ -29,6 +30,22 @@ impl GridCore {
 
     pub fn revision(&self) -> f64 {
         self.grid.revision()
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn edition(&self) -> f64 {
+        self.grid.edition
+    }
+
+    /// A save does not hold the edition, so a spilled grid gets it back this way.
+    #[wasm_bindgen(setter)]
+    pub fn set_edition(&mut self, edition: f64) {
+        self.grid.edition = edition;
+    }
+
+    #[wasm_bindgen(js_name = checkEdition)]
+    pub fn check_edition(&self, edition: f64) -> Result<()> {
+        self.grid.check_edition(edition)
     }
 
     #[wasm_bindgen(js_name = heapBytes)]
@@ -48,6 +65,11 @@ impl GridCore {
         post(&[state.x, state.z, state.blocked.into(), state.cost])
     }
 
+    #[wasm_bindgen(js_name = getArea)]
+    pub fn get_area(&self, x: f64, z: f64) -> Result<u8> {
+        self.grid.get_area(Cell { x, z })
+    }
+
     #[wasm_bindgen(js_name = setCell)]
     pub fn set_cell(
         &mut self,
@@ -55,8 +77,9 @@ impl GridCore {
         z: f64,
         blocked: Option<bool>,
         cost: Option<f64>,
+        area: Option<f64>,
     ) -> Result<f64> {
-        self.grid.set_cell(Cell { x, z }, CellPatch { blocked, cost })
+        self.grid.set_cell(Cell { x, z }, CellPatch { blocked, cost, area })
     }
 
     #[wasm_bindgen(js_name = checkEditCount)]
@@ -66,21 +89,43 @@ impl GridCore {
 
     #[wasm_bindgen(js_name = checkEdits)]
     pub fn check_edits(&mut self, edits: &Float64Array) -> Result<()> {
-        self.grid.check_edits(read_edits(&copy_floats(edits)?))
+        self.grid.check_edits(read_edits(&edits.try_to_vec()?))
     }
 
     #[wasm_bindgen(js_name = setCells)]
     pub fn set_cells(&mut self, edits: &Float64Array) -> Result<f64> {
-        self.grid.set_cells(read_edits(&copy_floats(edits)?))
+        self.grid.set_cells(read_edits(&edits.try_to_vec()?))
     }
 
-    /// Posts x and z, or returns 0 for a point outside.
+    #[wasm_bindgen(js_name = setTerrain)]
+    pub fn set_terrain(
+        &mut self,
+        blocked: Option<Uint8Array>,
+        costs: Option<Float64Array>,
+        areas: Option<Uint8Array>,
+    ) -> Result<f64> {
+        self.grid.set_terrain(&TerrainPatch {
+            blocked: copy_if_given(blocked)?,
+            costs: copy_if_given(costs)?,
+            areas: copy_if_given(areas)?,
+        })
+    }
+
+    #[wasm_bindgen(
+        unchecked_return_type = "[blocked: Uint8Array, costs: Float64Array, areas: Uint8Array]"
+    )]
+    pub fn terrain(&self) -> Result<Array> {
+        let terrain = self.grid.terrain()?;
+        Ok(Array::of3(
+            &Uint8Array::new_from_slice(&terrain.blocked),
+            &Float64Array::new_from_slice(&terrain.costs),
+            &Uint8Array::new_from_slice(&terrain.areas),
+        ))
+    }
+
     #[wasm_bindgen(js_name = worldToCell)]
     pub fn world_to_cell(&self, x: f64, z: f64) -> Result<Address> {
-        match self.grid.world_to_cell(WorldXZ { x, z })? {
-            Some(cell) => post(&[cell.x, cell.z]),
-            None => Ok(std::ptr::null()),
-        }
+        post_cell(self.grid.world_to_cell(WorldXZ { x, z })?)
     }
 
     /// Posts x, y and z.
@@ -90,40 +135,16 @@ impl GridCore {
         post(&[point.x, point.y, point.z])
     }
 
-    #[wasm_bindgen(js_name = findPath)]
-    pub fn find_path(
-        &mut self,
-        start_x: f64,
-        start_z: f64,
-        goal_x: f64,
-        goal_z: f64,
-        options: Option<SearchInput>,
-    ) -> Result<Address> {
-        let start = Cell { x: start_x, z: start_z };
-        let goal = Cell { x: goal_x, z: goal_z };
-        post_route(&self.grid.find_path(start, goal, &read_search_options(options))?)
-    }
-
-    #[wasm_bindgen(js_name = findWorldPath)]
-    pub fn find_world_path(
-        &mut self,
-        start_x: f64,
-        start_z: f64,
-        goal_x: f64,
-        goal_z: f64,
-        options: Option<SearchInput>,
-    ) -> Result<Address> {
-        let start = WorldXZ { x: start_x, z: start_z };
-        let goal = WorldXZ { x: goal_x, z: goal_z };
-        post_route(&self.grid.find_world_path(start, goal, &read_search_options(options))?)
-    }
-
-    /// Posts, for each cell, 1 if it is blocked and its cost.
-    #[wasm_bindgen(js_name = snapshotCells)]
-    pub fn snapshot_cells(&self) -> Result<Address> {
-        let cells = self.grid.snapshot()?.cells;
-        post_with(2 * cells.len(), |numbers| {
-            numbers.extend(cells.iter().flat_map(|cell| [cell.blocked.into(), cell.cost]));
+    /// Posts the version; for each cell, 1 if it is blocked and its cost; and then any areas.
+    pub fn snapshot(&self) -> Result<Address> {
+        let snapshot = self.grid.snapshot()?;
+        let areas = snapshot.areas.unwrap_or_default();
+        post_with(1 + 2 * snapshot.cells.len() + areas.len(), |numbers| {
+            numbers[0] = snapshot.version.into();
+            let rest = write_each(&mut numbers[1..], &snapshot.cells, |cell| {
+                [cell.blocked.into(), cell.cost]
+            });
+            write_each(rest, &areas, |&area| [area.into()]);
         })
     }
 
@@ -134,7 +155,7 @@ impl GridCore {
 
     #[wasm_bindgen(js_name = checkCellCount)]
     pub fn check_cell_count(config: &ConfigInput, count: usize) -> Result<()> {
-        GridConfig::resolve(&config.read())?.check_cell_count(count)
+        GridConfig::resolve(&config.read())?.check_length("cells", count)
     }
 
     pub fn restore(&mut self, snapshot: &SnapshotInput) -> Result<()> {
@@ -154,25 +175,7 @@ impl GridCore {
 
     #[wasm_bindgen(js_name = fromBytes)]
     pub fn from_bytes(bytes: &Uint8Array) -> Result<GridCore> {
-        let grid = Grid::from_bytes(&copy_bytes(bytes)?)?;
+        let grid = Grid::from_bytes(&bytes.try_to_vec()?)?;
         Ok(Self { grid })
     }
-}
-
-/// Posts status, cost (or NaN), visited, revision, the two counts, the cells, and the points.
-fn post_route(route: &RouteResult) -> Result<Address> {
-    let header = [
-        (route.status as u8).into(),
-        route.cost.unwrap_or(f64::NAN),
-        route.visited.into(),
-        route.revision,
-        route.cells.len() as f64,
-        route.points.len() as f64,
-    ];
-    let length = header.len() + 2 * route.cells.len() + 3 * route.points.len();
-    post_with(length, |numbers| {
-        numbers.extend(header);
-        numbers.extend(route.cells.iter().flat_map(|cell| [cell.x, cell.z]));
-        numbers.extend(route.points.iter().flat_map(|point| [point.x, point.y, point.z]));
-    })
 }

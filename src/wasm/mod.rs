@@ -8,6 +8,10 @@ mod constants;
 mod error;
 mod grid;
 mod grid_input;
+mod grid_options;
+mod grid_output;
+mod grid_queries;
+mod grid_search;
 mod outbox;
 
 pub use error::set_error_factory;

@@ -1,17 +1,20 @@
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { MODES } from '../support/agents.js';
 import { toGrid } from '../support/maps.js';
 import { PUBLISHED_TOLERANCE, readMovingAi } from '../support/moving-ai.js';
 import { Wayfinder } from '../support/package.js';
 import { assertClose, chainCost } from '../support/reference.js';
 
 for (const { name, map, queries } of readMovingAi(join(process.env.WAYFINDER_DATA, 'movingai'))) {
-  test(`${name}: all ${queries.length} published lengths`, () => {
-    const grid = toGrid(Wayfinder, map);
-    for (const { start, goal, length } of queries) {
-      const { cells, cost } = grid.findPath(start, goal);
-      assertClose(cost, length, JSON.stringify({ start, goal }), PUBLISHED_TOLERANCE);
-      assertClose(chainCost(map, cells, start, goal), cost);
-    }
-  });
+  for (const mode of MODES) {
+    test(`${name}, '${mode}': all ${queries.length} published lengths`, () => {
+      const grid = toGrid(Wayfinder, map);
+      for (const { start, goal, length } of queries) {
+        const { cells, cost } = grid.findPath(start, goal, { mode });
+        assertClose(cost, length, JSON.stringify({ start, goal }), PUBLISHED_TOLERANCE);
+        assertClose(chainCost(map, cells, start, goal), cost);
+      }
+    });
+  }
 }

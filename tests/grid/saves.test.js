@@ -1,7 +1,11 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { Wayfinder } from '../support/package.js';
+import { crc32 } from 'node:zlib';
+import { scatteredMap, toGrid } from '../support/maps.js';
+import { assertRefused, inOwnProcess, Wayfinder } from '../support/package.js';
+import { seeded } from '../support/random.js';
+import { at, drawn, trials } from '../support/trials.js';
 
 function fixture(name) {
   return readFileSync(new URL(`../fixtures/${name}`, import.meta.url));
@@ -12,4 +16,111 @@ test('the version 1 snapshot opens whole, and is written back byte for byte', ()
   const grid = Wayfinder.fromSnapshot(JSON.parse(text));
   assert.deepEqual(grid.getCell({ x: 1, z: 0 }), { x: 1, z: 0, blocked: true, cost: 1.1 });
   assert.equal(JSON.stringify(grid.snapshot()), text);
+});
+
+test('the version 2 snapshot and the version 1 bytes open whole, and are written back', () => {
+  const snapshot = JSON.parse(fixture('snapshot-v2.json'));
+  assert.deepEqual(snapshot.areas, [0, 0, 4, 63, 0, 0]);
+  assert.deepEqual(Wayfinder.fromBytes(fixture('grid-v1.bin')).snapshot(), snapshot);
+  assert.deepEqual(Buffer.from(Wayfinder.fromSnapshot(snapshot).toBytes()), fixture('grid-v1.bin'));
+});
+
+test('a snapshot is version 2 exactly while some cell has an area', () => {
+  const grid = drawn(['..']);
+  const plain = grid.snapshot();
+  grid.setCell(at(1, 0), { area: 9 });
+  const withAreas = grid.snapshot();
+  assert.deepEqual(withAreas, { ...plain, version: 2, revision: 1, areas: [0, 9] });
+  grid.setCells([{ x: 1, z: 0, area: 0 }]);
+  assert.deepEqual(grid.snapshot(), { ...plain, revision: 2 });
+  assert.equal(grid.restore(withAreas).getArea(at(1, 0)), 9);
+
+  assertRefused(() => grid.restore({ ...plain, version: 2 }), 'INCOMPATIBLE_SNAPSHOT');
+  assertRefused(() => grid.restore({ ...withAreas, version: 1 }), 'INVALID_INPUT');
+  for (const areas of [[0], [0, 64], [0, 256], [0, 0.5], null]) {
+    assertRefused(() => grid.restore({ ...withAreas, areas }), 'INVALID_INPUT', /areas/);
+  }
+  assert.equal(grid.restore(plain).getArea(at(1, 0)), 0);
+});
+
+test('terrain() and bytes give back what went in', () => {
+  trials(30, ({ map, grid }) => {
+    const { blocked, costs, areas } = map;
+    assert.deepEqual(grid.terrain(), { blocked, costs, areas });
+    assert.deepEqual(Wayfinder.fromBytes(grid.toBytes().buffer).snapshot(), grid.snapshot());
+  });
+});
+
+test('setTerrain is one atomic edit', () => {
+  const grid = drawn(['...']);
+  assert.equal(grid.setTerrain({ blocked: [true, 0, 1], costs: new Uint16Array([1, 2, 1000]) }), 1);
+  assert.equal(grid.setTerrain({ blocked: new Float32Array([1, 0, 1]) }), 1);
+  const before = grid.terrain();
+  const detached = new Uint8Array(3);
+  structuredClone(detached, { transfer: [detached.buffer] });
+  const cases = [
+    [{}, /at least one/],
+    [{ blocked: [0, 0] }, /each of 3 cells, but has 2/],
+    [{ blocked: detached }, /but has 0/],
+    [{ blocked: new Uint8Array([0, 0, 2]) }, /blocked\[2\]/],
+    [{ blocked: [0, 0, 256] }, /blocked\[2\]/],
+    [{ blocked: [0, 0, 0], costs: [1, 1, NaN] }, /costs\[2\]/],
+    [{ costs: [1, '1', 1] }, /costs\[1\]/],
+    [{ costs: new BigInt64Array(3) }, /0n/],
+    [{ areas: [0, 0, 64] }, /areas\[2\]/],
+  ];
+  for (const [terrain, message] of cases)
+    assertRefused(() => grid.setTerrain(terrain), 'INVALID_INPUT', message);
+  assertRefused(() => Wayfinder.fromBytes(detached), 'INVALID_INPUT', /detached/);
+  assert.deepEqual([grid.terrain(), grid.revision], [before, 1]);
+});
+
+/** Changes the fixture, and mends its checksum so that the change is what gets noticed. */
+function forge(change) {
+  const bytes = fixture('grid-v1.bin');
+  change(bytes);
+  bytes.writeUInt32LE(crc32(bytes.subarray(0, -4)), bytes.length - 4);
+  return bytes;
+}
+
+test('a save that is cut, extended or damaged in any bit is refused', () => {
+  const bytes = fixture('grid-v1.bin');
+  const assertBroken = (broken) =>
+    assertRefused(() => Wayfinder.fromBytes(broken), 'INVALID_INPUT');
+  for (let length = 0; length < bytes.length; length++) assertBroken(bytes.subarray(0, length));
+  for (let bit = 0; bit < 8 * bytes.length; bit++)
+    assertBroken(bytes.map((byte, index) => (index === bit >> 3 ? byte ^ (1 << (bit % 8)) : byte)));
+  assertBroken(Buffer.concat([bytes, bytes]));
+  assertBroken([...bytes]);
+  assertBroken(forge((save) => save.writeDoubleLE(NaN, 69)));
+  assertRefused(
+    () => Wayfinder.fromBytes(forge((save) => save.writeUInt32LE(2, 4))),
+    'INCOMPATIBLE_SNAPSHOT',
+    /version 2/,
+  );
+});
+
+test('a false size in a save allocates nothing', () => {
+  const { code, growth } = inOwnProcess(async ({ Wayfinder }) => {
+    const { crc32 } = await import('node:zlib');
+    const bytes = Buffer.from(new Wayfinder({ width: 8, height: 8 }).toBytes());
+    for (const offset of [12, 16]) bytes.writeUInt32LE(4096, offset);
+    bytes.writeUInt32LE(crc32(bytes.subarray(0, -4)), bytes.length - 4);
+    const before = process.memoryUsage().external;
+    try {
+      return Wayfinder.fromBytes(bytes);
+    } catch ({ code }) {
+      return { code, growth: process.memoryUsage().external - before };
+    }
+  });
+  assert.equal(code, 'INVALID_INPUT');
+  assert.ok(growth < 100_000, `${growth} bytes`);
+});
+
+test('the bytes of a garden with three weights are under a twentieth of its JSON', () => {
+  const grid = toGrid(
+    Wayfinder,
+    scatteredMap(seeded(1), { width: 128, height: 128, walls: 0.15, weights: [1, 2, 5] }),
+  );
+  assert.ok(20 * grid.toBytes().length < JSON.stringify(grid.snapshot()).length);
 });

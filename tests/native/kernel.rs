@@ -1,50 +1,51 @@
 use crate::maps::Map;
 use fastrand::Rng;
-use wayfinder::grid::{Grid, Request, RouteResult, SearchOptions};
-use wayfinder::search::{Dense, Heap, Paged, Queue, Ring, Search, Store, UNLIMITED};
+use wayfinder::grid::{PathSearch, RouteResult, SearchMode, SearchOptions};
+use wayfinder::search::{Dense, Heap, Paged, Queue, Ring, Search, Store};
 
-fn run<Q: Queue, S: Store>(
-    grid: &mut Grid,
-    request: &Request,
-    search: &mut Search<Q, S>,
-    mut budget: impl FnMut() -> u32,
-) -> RouteResult {
-    request.begin(grid, search).unwrap();
-    while !request.step(grid, search, budget()).unwrap() {}
-    request.result(grid, search).unwrap()
-}
-
-#[test]
-fn ring_and_heap_sliced_and_plain_give_the_same_bits() {
-    let mut ring_dense = Search::<Ring, Dense>::default();
-    let mut ring_paged = Search::<Ring, Paged>::default();
-    let mut heap_dense = Search::<Heap, Dense>::default();
-    let mut heap_paged = Search::<Heap, Paged>::default();
-    for seed in 0..600 {
+/// Compares one form of the kernel with the plain search, on maps and in modes of every kind.
+fn equals_the_plain_search<Q: Queue, S: Store>(make: impl Fn(&mut Rng) -> Search<Q, S>) {
+    for seed in 0..300 {
         let mut random = Rng::with_seed(seed);
-        let map = Map::random(&mut random, 150);
+        let map = Map::random(&mut random, 130);
         let grid = &mut map.to_grid();
         let [start, goal] = [(); 2].map(|()| map.cell(random.usize(..map.size())));
         let options = SearchOptions {
             max_visited: (seed % 4 == 0).then(|| random.usize(1..=map.size()) as f64),
+            mode: SearchMode::ALL[random.usize(..SearchMode::ALL.len())],
+            partial: random.bool(),
             ..Default::default()
         };
-        let plain = grid.find_path(start, goal, &options).unwrap();
+        let plain = RouteResult::from(grid.find_path(start, goal, &options).unwrap());
 
-        // From far too fine to far too coarse: the span must never matter.
-        let span = map.cell_size * 10f64.powi(random.i32(-3..7));
-        ring_dense.frontier.queue.set_span(span);
-        ring_paged.frontier.queue.set_span(span);
-        let request = &Request::between_cells(grid, start, goal, &options).unwrap();
-        let mut slice = || random.u32(0..40);
-        let others = [
-            run(grid, request, &mut ring_dense, &mut slice),
-            run(grid, request, &mut ring_paged, || UNLIMITED),
-            run(grid, request, &mut heap_dense, || UNLIMITED),
-            run(grid, request, &mut heap_paged, &mut slice),
-        ];
-        for (form, other) in others.iter().enumerate() {
-            assert_eq!(other, &plain, "seed {seed}, form {form}");
+        for budget in [f64::INFINITY, random.u8(1..40).into()] {
+            let mut search =
+                PathSearch::new(grid, start, goal, &options, make(&mut random)).unwrap();
+            while !search.step(grid, budget).unwrap() {}
+            assert_eq!(
+                RouteResult::from(search.finish(grid).unwrap()),
+                plain,
+                "seed {seed}, budget {budget}"
+            );
         }
     }
+}
+
+/// From far too fine to far too coarse: the span must never matter.
+fn any_ring<S: Store + Default>(random: &mut Rng) -> Search<Ring, S> {
+    let mut search = Search::<Ring, S>::default();
+    search.frontier.queue.set_span(10f64.powi(random.i32(-4..8)));
+    search
+}
+
+#[test]
+fn the_ring_gives_the_same_bits_sliced_and_plain() {
+    equals_the_plain_search(any_ring::<Dense>);
+    equals_the_plain_search(any_ring::<Paged>);
+}
+
+#[test]
+fn the_heap_gives_the_same_bits_sliced_and_plain() {
+    equals_the_plain_search(|_| Search::<Heap, Dense>::default());
+    equals_the_plain_search(|_| Search::<Heap, Paged>::default());
 }

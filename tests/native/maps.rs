@@ -61,6 +61,7 @@ impl Map {
             patch: CellPatch {
                 blocked: Some(self.blocked[index]),
                 cost: Some(self.weights[index]),
+                area: None,
             },
         });
         grid.set_cells(edits).unwrap();
@@ -89,6 +90,38 @@ impl Map {
             }
         };
         (0..9).map(|square| (square % 3 - 1, square / 3 - 1)).filter_map(step).collect()
+    }
+
+    /// The cheapest cost from `start` to every cell, by relaxing steps until nothing improves.
+    pub fn costs_from(&self, start: usize) -> Vec<f64> {
+        let mut costs = vec![f64::INFINITY; self.size()];
+        let mut pending = std::collections::VecDeque::from([(start, 0.0)]);
+        costs[start] = 0.0;
+        while let Some((cell, cost)) = pending.pop_front() {
+            if cost > costs[cell] {
+                continue;
+            }
+            for (next, step) in self.steps(cell) {
+                if cost + step < costs[next] {
+                    costs[next] = cost + step;
+                    pending.push_back((next, cost + step));
+                }
+            }
+        }
+        costs
+    }
+
+    /// Panics unless the cells are a legal chain.
+    pub fn chain_cost(&self, cells: &[Cell]) -> f64 {
+        let index = |cell: Cell| cell.z as usize * self.width + cell.x as usize;
+        let cost_of = |pair: &[Cell]| {
+            self.steps(index(pair[0]))
+                .iter()
+                .find(|step| step.0 == index(pair[1]))
+                .expect("an illegal step")
+                .1
+        };
+        cells.windows(2).map(cost_of).sum()
     }
 
     fn estimate(&self, from: usize, to: usize) -> f64 {

@@ -20,7 +20,7 @@ const manifest = JSON.parse(readFileSync(resolveEntry('/package.json'), 'utf8'))
 const tarball = join(CONSUMER, 'cranberry-forge-wayfinder-0.1.0.tgz');
 
 /** The most that each entry may weigh: bundled, minified and gzipped. */
-const SIZE_BUDGETS = { '': 60_000 };
+const SIZE_BUDGETS = { '': 110_000 };
 
 function runTool(path, parameters, folder) {
   try {
@@ -82,6 +82,26 @@ test('a strict TypeScript program compiles with lib ES2022 alone', () => {
     });
     assert.equal(runTool('typescript/bin/tsc', [], folder), '');
   }
+});
+
+test('`using` compiles where the program has the types for it', () => {
+  const source = `import { Wayfinder } from '${NAME}';
+    using grid = new Wayfinder({ width: 1, height: 1 });
+    using search = grid.beginPath({ x: 0, z: 0 }, { x: 0, z: 0 });`;
+  const flags = [
+    '--strict',
+    '--noEmit',
+    '--module',
+    'nodenext',
+    '--lib',
+    'ES2022,ESNext.Disposable',
+    '--typeRoots',
+    '.',
+  ];
+  assert.equal(
+    runTool('typescript/bin/tsc', [...flags, 'main.ts'], project({ 'main.ts': source })),
+    '',
+  );
 });
 
 test('publint finds nothing', () => {

@@ -45,3 +45,17 @@ export const cost: number = route.cost;
 new Wayfinder({ width: 1, height: 1, diagonal: 'sometimes' });
 // @ts-expect-error: the limits are read-only
 LIMITS.cost = 1;
+
+const swimmer = {
+  filter: { costs: { 1: 3 }, exclude: [2] },
+  agentSize: 2,
+  avoid: route.cells,
+} as const;
+const ray = grid.raycast(route.points[0], origin, swimmer);
+export const wall: Cell | null = ray.clear ? null : ray.cell;
+export const isOver: boolean = grid.beginPath(start, start, { ...swimmer, mode: 'fast' }).step(1);
+export const next: Cell | null = grid.flowField(route.points).next(start);
+grid.setTerrain({ ...grid.terrain(), blocked: [true, false] });
+
+// @ts-expect-error: only a search between world points has exact ends
+grid.findPath(start, start, { exactEnds: true });

@@ -1,6 +1,6 @@
 // Maps as plain arrays, and the grids that hold them.
 
-import { cellAt, indexOf, POLICIES } from './reference.js';
+import { indexOf, POLICIES } from './reference.js';
 
 export function openMap(width, height, settings = {}) {
   const blocked = new Uint8Array(width * height);
@@ -25,13 +25,7 @@ export function randomCell(random, map) {
 export function toGrid(Wayfinder, map) {
   const { width, height, diagonal, cellSize, origin } = map;
   const grid = new Wayfinder({ width, height, diagonal, cellSize, origin });
-  grid.setCells(
-    Array.from(map.costs, (cost, index) => ({
-      ...cellAt(map, index),
-      blocked: map.blocked[index] === 1,
-      cost,
-    })),
-  );
+  grid.setTerrain({ blocked: map.blocked, costs: map.costs, areas: map.areas });
   return grid;
 }
 

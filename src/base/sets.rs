@@ -1,0 +1,43 @@
+//! Disjoint sets over the numbers from 0. The root of a set is always its lowest member.
+
+use super::memory::{self, Allocated};
+
+pub struct Sets {
+    parents: Vec<u32>,
+}
+
+impl Sets {
+    /// `count` sets of one.
+    pub fn new(count: u32) -> Allocated<Self> {
+        Ok(Self { parents: memory::collected(0..count)? })
+    }
+
+    fn root(&mut self, mut member: u32) -> u32 {
+        loop {
+            let parent = self.parents[member as usize];
+            if parent == member {
+                return member;
+            }
+            self.parents[member as usize] = self.parents[parent as usize];
+            member = parent;
+        }
+    }
+
+    pub fn join(&mut self, one: u32, other: u32) {
+        let (one, other) = (self.root(one), self.root(other));
+        self.parents[one.max(other) as usize] = one.min(other);
+    }
+
+    /// Numbers the sets from 0, in the order of their roots, and gives each member's number.
+    pub fn into_labels(self) -> Vec<u32> {
+        let mut labels = self.parents;
+        let mut count = 0;
+        for member in 0..labels.len() {
+            // A parent is never above its child, so it has its label already.
+            let parent = labels[member] as usize;
+            labels[member] = if parent == member { count } else { labels[parent] };
+            count += u32::from(parent == member);
+        }
+        labels
+    }
+}

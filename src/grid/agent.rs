@@ -1,0 +1,120 @@
+//! Who is asking: the options that change which cells are open, and what they weigh.
+
+use super::Cell;
+use super::config::{AREAS, check_area, check_weight};
+use super::layout::{Layout, Position};
+use crate::base::check;
+use crate::base::error::Result;
+use crate::base::memory;
+use tsify::Tsify;
+
+const LARGEST_SIZE: f64 = 16.0;
+
+/// How one kind of agent sees the areas. Plain data that can be reused.
+#[derive(Clone, Debug, Default, Tsify)]
+pub struct AgentFilter {
+    /// For an area, what its cells' weights are multiplied by: 1 to 1,000. Default 1.
+    #[tsify(optional, type = "{ readonly [area: number]: number }")]
+    pub costs: Vec<[f64; 2]>,
+    /// Areas that count as blocked.
+    #[tsify(optional, type = "readonly number[]")]
+    pub exclude: Vec<f64>,
+}
+
+/// The options that every query takes.
+#[derive(Clone, Debug, Default, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct AgentOptions {
+    /// Prices or excludes areas.
+    #[tsify(optional)]
+    pub filter: AgentFilter,
+    /// The agent covers this many cells, 1 to 16, from its own toward +x and +z. Default 1.
+    #[tsify(optional)]
+    pub agent_size: Option<f64>,
+    /// Cells that count as blocked for this query, except any under the agent at the start.
+    #[tsify(optional, type = "readonly Cell[]")]
+    pub avoid: Vec<Cell>,
+}
+
+/// What decides where an agent fits. Agents with equal bodies share their tables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Body {
+    /// A bit for each area that counts as blocked.
+    pub excluded: u64,
+    pub size: u32,
+}
+
+impl Body {
+    /// Whether an agent whose own cell is `at` covers `cell`.
+    pub fn covers(&self, at: Position, cell: Position) -> bool {
+        ((cell.x - at.x) as u32) < self.size && ((cell.z - at.z) as u32) < self.size
+    }
+
+    /// Calls `visit` with each cell of the grid from which an agent covers `cell`.
+    pub fn each_covering(&self, cell: Position, mut visit: impl FnMut(Position)) {
+        let reach = self.size as i32 - 1;
+        for z in (cell.z - reach).max(0)..cell.z + 1 {
+            for x in (cell.x - reach).max(0)..cell.x + 1 {
+                visit(Position { x, z });
+            }
+        }
+    }
+}
+
+/// What each area's weights are multiplied by.
+pub type Factors = Box<[f64; AREAS]>;
+
+/// Checked [`AgentOptions`].
+pub struct Agent {
+    pub body: Body,
+    /// `None` if all are 1.
+    pub factors: Option<Factors>,
+    pub avoid: Vec<Position>,
+}
+
+impl Default for Agent {
+    fn default() -> Self {
+        Self { body: Body { excluded: 0, size: 1 }, factors: None, avoid: Vec::new() }
+    }
+}
+
+impl Agent {
+    #[inline(never)]
+    pub fn new(options: &AgentOptions, layout: &Layout) -> Result<Self> {
+        let mut agent = Self::default();
+        if let Some(size) = options.agent_size {
+            agent.body.size = check::integer("agentSize", size, 1.0, LARGEST_SIZE)? as u32;
+        }
+        for &area in &options.filter.exclude {
+            agent.body.excluded |= 1 << check_area("An area in filter.exclude", area)?;
+        }
+        for &[area, factor] in &options.filter.costs {
+            let area = usize::from(check_area("An area in filter.costs", area)?);
+            if check_weight("cost", factor).map_err(|error| error.in_entry("filter.costs", area))?
+                != 1.0
+            {
+                agent.factors.get_or_insert_with(|| Box::new([1.0; AREAS]))[area] = factor;
+            }
+        }
+        if !options.avoid.is_empty() {
+            agent.avoid = locate_all("avoid", &options.avoid, layout)?;
+        }
+        Ok(agent)
+    }
+
+    /// The avoided cells, less those under the agent at `start`.
+    pub fn avoided(&self, start: Option<Position>) -> impl Iterator<Item = Position> {
+        let is_underfoot = move |cell| start.is_some_and(|start| self.body.covers(start, cell));
+        self.avoid.iter().copied().filter(move |&cell| !is_underfoot(cell))
+    }
+}
+
+/// Checks a caller's list of cells, and gives those that are inside the grid.
+pub fn locate_all(name: &'static str, cells: &[Cell], layout: &Layout) -> Result<Vec<Position>> {
+    let mut inside = memory::with_capacity(cells.len())?;
+    for (index, &cell) in cells.iter().enumerate() {
+        let node = layout.locate(cell, ["x", "z"]).map_err(|error| error.in_entry(name, index))?;
+        inside.extend(node.map(|node| layout.position(node)));
+    }
+    Ok(inside)
+}

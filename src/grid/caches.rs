@@ -1,0 +1,93 @@
+//! Everything derived from the terrain. Dropping any of it changes no answer, only the time taken.
+
+use super::Grid;
+use super::agent::{Agent, Body};
+use super::census::{Census, Summary};
+use super::floor::Floor;
+use super::landmarks::Landmarks;
+use super::terrain::Terrain;
+use crate::base::memory::Allocated;
+use crate::search::Node;
+
+const MOST_ENTRIES: usize = 32;
+
+/// What each list may hold beside its newest entry.
+const MOST_OLDER_BYTES: usize = 256 << 20;
+
+/// Both lists run from the entry used last to the one used longest ago.
+#[derive(Default)]
+pub struct Caches {
+    census: Census,
+    pub floors: Vec<Floor>,
+    pub landmarks: Vec<Landmarks>,
+}
+
+impl Caches {
+    /// Catches up with a change to one cell.
+    pub fn update(&mut self, terrain: &Terrain, node: Node) {
+        self.census.update(terrain, node);
+        for floor in &mut self.floors {
+            floor.update(terrain, node);
+        }
+        self.landmarks.clear();
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        let floors: usize = self.floors.iter().map(Floor::heap_bytes).sum();
+        let landmarks: usize = self.landmarks.iter().map(Landmarks::heap_bytes).sum();
+        self.census.heap_bytes() + floors + landmarks
+    }
+}
+
+/// Moves the wanted entry to the front. If there is none, makes room for it and returns false.
+#[inline]
+fn promote<T>(
+    entries: &mut Vec<T>,
+    is_wanted: impl Fn(&T) -> bool,
+    heap_bytes: fn(&T) -> usize,
+) -> bool {
+    if let Some(index) = entries.iter().position(is_wanted) {
+        for later in (0..index).rev() {
+            entries.swap(later, later + 1);
+        }
+        return true;
+    }
+    while entries.len() >= MOST_ENTRIES
+        || entries.iter().map(heap_bytes).sum::<usize>() > MOST_OLDER_BYTES
+    {
+        entries.pop();
+    }
+    false
+}
+
+impl Grid {
+    /// Bounds on the weights of the cells that an agent may enter.
+    #[inline(never)]
+    pub(super) fn summary(&mut self, agent: &Agent) -> Allocated<Summary> {
+        Ok(self.caches.census.summary(&self.terrain)?.for_agent(agent))
+    }
+
+    /// The floor of a body, which is then the first in the cache.
+    #[inline(never)]
+    pub(super) fn floor(&mut self, body: Body) -> Allocated<&mut Floor> {
+        let floors = &mut self.caches.floors;
+        if !promote(floors, |floor| floor.body == body, Floor::heap_bytes) {
+            floors.insert(0, Floor::new(&self.terrain, body, self.config.diagonal)?);
+        }
+        Ok(&mut floors[0])
+    }
+
+    /// Makes an agent's landmarks the first in the cache.
+    #[inline(never)]
+    pub(super) fn load_landmarks(&mut self, agent: &Agent) -> Allocated {
+        if !promote(
+            &mut self.caches.landmarks,
+            |tables| tables.serves(agent),
+            Landmarks::heap_bytes,
+        ) {
+            let landmarks = Landmarks::build(self, agent)?;
+            self.caches.landmarks.insert(0, landmarks);
+        }
+        Ok(())
+    }
+}

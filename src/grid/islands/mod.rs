@@ -1,0 +1,217 @@
+//! Which open cells are connected.
+//!
+//! Each chunk is labelled on its own, and the chunks' regions are joined as a small graph. So an
+//! edit relabels one chunk, and joins that graph again.
+
+mod chunk;
+
+use super::DiagonalPolicy;
+use super::layout::{Layout, Position};
+use crate::base::bits::Bits;
+use crate::base::memory::{self, Allocated, Growable};
+use crate::base::sets::Sets;
+use crate::search::Node;
+pub use chunk::Island;
+use chunk::{Chunk, Link, SIDE};
+
+/// Labelling a chunk takes about as long as expanding this many nodes.
+const WORK_PER_CHUNK: u32 = 200;
+
+/// The steps out of a chunk that it keeps links for. Each step's reverse is some other chunk's.
+const FORWARD_STEPS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Need {
+    Nothing,
+    Links,
+    LabelsAndLinks,
+}
+
+pub struct Islands {
+    layout: Layout,
+    /// A diagonal step that cuts no corner joins nothing that straight steps do not.
+    joins_diagonally: bool,
+    columns: u32,
+    /// Both are empty until the first refresh.
+    chunks: Vec<Chunk>,
+    needs: Vec<Need>,
+    stale_chunks: u32,
+    chunk_bytes: usize,
+    /// For each chunk, the number of its first region among all regions.
+    first_regions: Vec<u32>,
+    island_of_region: Vec<u32>,
+    islands: Vec<Island>,
+}
+
+impl Islands {
+    pub fn new(layout: Layout, policy: DiagonalPolicy) -> Self {
+        let columns = layout.width.div_ceil(SIDE);
+        Self {
+            layout,
+            joins_diagonally: policy == DiagonalPolicy::Always,
+            columns,
+            chunks: Vec::new(),
+            needs: Vec::new(),
+            stale_chunks: columns * layout.height.div_ceil(SIDE),
+            chunk_bytes: 0,
+            first_regions: Vec::new(),
+            island_of_region: Vec::new(),
+            islands: Vec::new(),
+        }
+    }
+
+    /// The island of an open cell.
+    #[inline(never)]
+    pub fn at(&self, node: Node) -> Island {
+        let cell = self.layout.position(node);
+        let chunk = self.chunk_of(cell);
+        let region = self.first_regions[chunk] + u32::from(self.chunks[chunk].region_at(cell));
+        self.islands[self.island_of_region[region as usize] as usize]
+    }
+
+    pub fn all(&self) -> &[Island] {
+        &self.islands
+    }
+
+    /// Notes that a cell has opened or closed.
+    pub fn invalidate(&mut self, cell: Position) {
+        if self.needs.is_empty() {
+            return;
+        }
+        self.stale_chunks += u32::from(self.needs[self.chunk_of(cell)] != Need::LabelsAndLinks);
+        self.raise_need(cell, Need::LabelsAndLinks);
+        for offset in [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0)] {
+            let corner = self.corner_of(self.chunk_of(cell));
+            self.raise_need(corner.moved(offset, SIDE as i32), Need::Links);
+        }
+    }
+
+    /// What a refresh would cost, in expanded nodes.
+    pub fn pending_work(&self) -> u32 {
+        match self.stale_chunks {
+            0 => 0,
+            stale => stale * WORK_PER_CHUNK + self.island_of_region.len() as u32 / 8,
+        }
+    }
+
+    #[inline]
+    pub fn refresh(&mut self, open: &Bits) -> Allocated {
+        if self.stale_chunks > 0 {
+            self.refresh_chunks(open)?;
+            self.join_regions()?;
+            self.needs.fill(Need::Nothing);
+            self.stale_chunks = 0;
+        }
+        Ok(())
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.chunk_bytes
+            + self.chunks.heap_bytes()
+            + self.island_of_region.heap_bytes()
+            + self.islands.heap_bytes()
+    }
+
+    #[inline(always)]
+    fn chunk_of(&self, cell: Position) -> usize {
+        (cell.z as u32 / SIDE * self.columns + cell.x as u32 / SIDE) as usize
+    }
+
+    fn corner_of(&self, chunk: usize) -> Position {
+        let (column, row) = (chunk as u32 % self.columns, chunk as u32 / self.columns);
+        Position { x: (column * SIDE) as i32, z: (row * SIDE) as i32 }
+    }
+
+    fn raise_need(&mut self, cell: Position, need: Need) {
+        let chunk = self.layout.contains(cell).then(|| self.chunk_of(cell));
+        if let Some(chunk) = chunk.filter(|&chunk| self.needs[chunk] < need) {
+            self.needs[chunk] = need;
+        }
+    }
+
+    #[inline(never)]
+    fn refresh_chunks(&mut self, open: &Bits) -> Allocated {
+        if self.needs.is_empty() {
+            self.chunks = memory::collected((0..self.stale_chunks).map(|_| Chunk::default()))?;
+            self.needs = memory::filled(Need::LabelsAndLinks, self.chunks.len())?;
+        }
+        for index in 0..self.chunks.len() {
+            if self.needs[index] == Need::LabelsAndLinks {
+                self.chunks[index] =
+                    Chunk::label(open, &self.layout, self.corner_of(index), self.joins_diagonally)?;
+            }
+        }
+        for index in 0..self.chunks.len() {
+            if self.needs[index] != Need::Nothing {
+                self.chunks[index].links = self.find_links(open, index)?;
+            }
+        }
+        self.chunk_bytes = self.chunks.iter().map(Chunk::heap_bytes).sum();
+        Ok(())
+    }
+
+    fn find_links(&self, open: &Bits, chunk: usize) -> Allocated<Vec<Link>> {
+        let corner = self.corner_of(chunk);
+        let last = SIDE as i32 - 1;
+        let is_open = |cell| self.layout.contains(cell) && open.get(self.layout.node(cell));
+        let mut links = Vec::new();
+        for &(x, z) in &FORWARD_STEPS[..if self.joins_diagonally { 4 } else { 2 }] {
+            // The edges that this step can cross: a side one, and the bottom one.
+            let side = (x != 0).then_some((corner.moved((x.max(0), 0), last), (0, 1)));
+            let bottom = (z != 0).then_some((corner.moved((0, 1), last), (1, 0)));
+            for (first, along) in [side, bottom].into_iter().flatten() {
+                for from in (0..=last).map(|offset| first.moved(along, offset)) {
+                    let to = from.moved((x, z), 1);
+                    if is_open(from) && is_open(to) {
+                        let link = self.link(from, to);
+                        if links.last() != Some(&link) {
+                            links.try_push(link)?;
+                        }
+                    }
+                }
+            }
+        }
+        Ok(links)
+    }
+
+    fn link(&self, from: Position, to: Position) -> Link {
+        Link {
+            region: self.chunks[self.chunk_of(from)].region_at(from),
+            other_region: self.chunks[self.chunk_of(to)].region_at(to),
+            other_chunk: self.chunk_of(to) as u32,
+        }
+    }
+
+    #[inline(never)]
+    fn join_regions(&mut self) -> Allocated {
+        let mut count = 0;
+        self.first_regions = memory::collected(self.chunks.iter().map(|chunk| {
+            count += chunk.regions.len() as u32;
+            count - chunk.regions.len() as u32
+        }))?;
+        let mut sets = Sets::new(count)?;
+        for (chunk, &first) in self.chunks.iter().zip(&self.first_regions) {
+            for link in &chunk.links {
+                let other_first = self.first_regions[link.other_chunk as usize];
+                sets.join(
+                    first + u32::from(link.region),
+                    other_first + u32::from(link.other_region),
+                );
+            }
+        }
+        self.island_of_region = sets.into_labels();
+
+        self.islands.clear();
+        let regions = self.chunks.iter().flat_map(|chunk| &chunk.regions);
+        for (&region, &label) in regions.zip(&self.island_of_region) {
+            match self.islands.get_mut(label as usize) {
+                Some(island) => {
+                    island.lowest = island.lowest.min(region.lowest);
+                    island.size += region.size;
+                }
+                None => self.islands.try_push(region)?,
+            }
+        }
+        Ok(())
+    }
+}

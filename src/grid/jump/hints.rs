@@ -1,0 +1,154 @@
+//! Lets a sweep pass over cells without scanning from them.
+//!
+//! Most scans end at a nearby wall and find nothing. A clear bit in a cell's byte promises
+//! that: for a straight
+//! direction, that its scan meets a wall within one window; for a sweep's own direction, that it
+//! may go on. Hints skip only steps that would do nothing, so they change no answer.
+
+use super::lanes::{Lane, Lanes, STRIDE};
+use super::{halts, sides_of, sweep_directions};
+use crate::base::bits::{Bits, low_bits, ones};
+use crate::base::memory::{self, Allocated, Growable};
+use crate::grid::DiagonalPolicy;
+use crate::grid::layout::{Layout, Position};
+use crate::grid::moves::{DIRECTIONS, Moves};
+use crate::search::Node;
+
+pub struct Hints {
+    /// A bit for each of the [`DIRECTIONS`]. Those of blocked cells mean nothing.
+    pub bytes: Vec<u8>,
+    /// Along each sweep direction's lane, the cells whose byte gives that sweep anything to do.
+    stops: Bits,
+    stop_lanes: [Lane; 8],
+    layout: Layout,
+    policy: DiagonalPolicy,
+}
+
+impl Hints {
+    #[cold]
+    pub fn new(
+        lanes: &Lanes,
+        moves: Moves,
+        layout: Layout,
+        policy: DiagonalPolicy,
+    ) -> Allocated<Self> {
+        let (mut stop_lanes, mut length) = ([Lane::default(); 8], 0);
+        for direction in ones(sweep_directions(policy).into()) {
+            stop_lanes[direction as usize] = Lane::new(direction as usize, &layout, &mut length);
+        }
+        let bytes = memory::filled(0, layout.node_count())?;
+        let mut hints = Self { bytes, stops: Bits::new(length)?, stop_lanes, layout, policy };
+        for node in layout.nodes() {
+            hints.refresh_sweeps(moves, node);
+        }
+        let (width, height) = (layout.width as i32, layout.height as i32);
+        for direction in hints.straight_directions() {
+            let (x, z) = DIRECTIONS[direction];
+            let corner = Position {
+                x: if x < 0 { width - 1 } else { 0 },
+                z: if z < 0 { height - 1 } else { 0 },
+            };
+            let (lines, length) = if x == 0 { (width, height) } else { (height, width) };
+            for line in 0..lines {
+                hints.refresh_line(
+                    lanes,
+                    direction,
+                    corner.moved((z.abs(), x.abs()), line),
+                    length as u32,
+                );
+            }
+        }
+        Ok(hints)
+    }
+
+    /// Catches up with a cell that has opened or closed. The work is bounded by one window.
+    pub fn update(&mut self, lanes: &Lanes, moves: Moves, changed: Position) {
+        let layout = self.layout;
+        let around = DIRECTIONS.iter().chain(&[(0, 0)]).map(|&step| changed.moved(step, 1));
+        for cell in around.filter(|&cell| layout.contains(cell)) {
+            self.refresh_sweeps(moves, layout.node(cell));
+        }
+        for direction in self.straight_directions() {
+            let (x, z) = DIRECTIONS[direction];
+            let backward = &lanes.lanes[(direction / 2 + 2) % 4];
+            for last in [-1, 0, 1].map(|side| changed.moved((z, x), side)) {
+                if layout.contains(last) {
+                    // Only a scan that gets this far can notice the change.
+                    let behind =
+                        lanes.bits.window_from(backward.index(last) + 1) & low_bits(STRIDE + 1);
+                    let count = behind.trailing_ones();
+                    self.refresh_line(
+                        lanes,
+                        direction,
+                        last.moved((-x, -z), count as i32),
+                        count + 1,
+                    );
+                }
+            }
+        }
+    }
+
+    /// A window of the cells from `first` on at which a sweep has anything to do.
+    #[inline(always)]
+    pub fn stops_from(&self, first: Position, direction: u32) -> u64 {
+        self.stops.window_from(self.stop_lanes[direction as usize % 8].index(first))
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.bytes.heap_bytes() + self.stops.heap_bytes()
+    }
+
+    fn straight_directions(&self) -> impl Iterator<Item = usize> + use<> {
+        ones((0b0101_0101 & !sweep_directions(self.policy)).into())
+            .map(|direction| direction as usize)
+    }
+
+    #[inline(never)]
+    fn refresh_sweeps(&mut self, moves: Moves, node: Node) {
+        self.assign(node, sweep_directions(self.policy), halts(self.policy, moves.leaving(node)));
+    }
+
+    /// Sets the bits in `mask` of a cell's byte to those of `bits`.
+    #[inline(always)]
+    fn assign(&mut self, node: Node, mask: u8, bits: u8) {
+        let byte = &mut self.bytes[node as usize];
+        if *byte & mask != bits {
+            *byte = *byte & !mask | bits;
+            self.refresh_stops(node);
+        }
+    }
+
+    #[inline(never)]
+    fn refresh_stops(&mut self, node: Node) {
+        let (cell, byte) = (self.layout.position(node), self.bytes[node as usize]);
+        for direction in ones(sweep_directions(self.policy).into()) {
+            let is_stop = byte & (1 << direction | sides_of(direction)) != 0;
+            self.stops.set(self.stop_lanes[direction as usize].index(cell), is_stop);
+        }
+    }
+
+    /// Sets one straight direction's bit for `count` cells along it. The cells up to a scan's stop
+    /// all share that stop, so one scan serves them all.
+    #[inline(never)]
+    fn refresh_line(&mut self, lanes: &Lanes, direction: usize, first: Position, count: u32) {
+        let lane = &lanes.lanes[direction / 2];
+        let (x, z) = DIRECTIONS[direction];
+        let mut node = self.layout.node(first);
+        let mut done = 0;
+        while done < count {
+            let reach = count - done + STRIDE;
+            let stop = lanes.scan(
+                lane,
+                lane.index(first) + done,
+                self.policy == DiagonalPolicy::Always,
+                reach,
+            );
+            for passed in 0..stop.distance.min(count - done) {
+                let is_dead_end = stop.is_wall && stop.distance - passed <= STRIDE;
+                self.assign(node, 1 << direction, u8::from(!is_dead_end) << direction);
+                node = node.wrapping_add_signed(z * self.layout.stride as i32 + x);
+            }
+            done += stop.distance;
+        }
+    }
+}

@@ -1,0 +1,277 @@
+//! Jump point search, for floors whose cells all weigh the same.
+//!
+//! Many routes across such a floor cost the same. This search follows only those that *sweep* first
+//! and then run straight, and so needs to stop only where a wall forces a turn. A sweep is a line of
+//! diagonal steps, or of steps along z when there are no diagonals. The cells of a sweep are not
+//! queued: what their scans find becomes a child of the node that the sweep began at.
+//!
+//! Costs here count cells, whatever the weight and the cell size.
+
+mod hints;
+mod lanes;
+mod legs;
+
+use super::DiagonalPolicy;
+use super::layout::{Layout, Position};
+use super::moves::{DIRECTIONS, Moves};
+use super::steps::Guide;
+use super::view::View;
+use crate::base::bits::ones;
+use crate::base::memory::{Allocated, OutOfMemory};
+use crate::search::{Frontier, Node, Queue, Space, Store};
+pub use hints::Hints;
+pub use lanes::Lanes;
+use lanes::STRIDE;
+pub use legs::fill_in;
+use legs::last_direction;
+use std::f64::consts::SQRT_2;
+
+/// √2 to 36 binary places. Sums of it are exact, so routes of equal length tie exactly.
+pub const DIAGONAL: f64 = (SQRT_2 * (1u64 << 36) as f64) as u64 as f64 / (1u64 << 36) as f64;
+
+/// How far a sweep goes past the goal's row or column before the rest of it is queued for later.
+/// Without a limit, a short search would sweep all of a large open map.
+const SWEEP_OVERRUN: i32 = 32;
+
+// Directions as bits, turned so that the way of arrival is the lowest.
+const AHEAD: u8 = 1;
+const AHEAD_RIGHT: u8 = 1 << 1;
+const RIGHT: u8 = 1 << 2;
+const BEHIND_RIGHT: u8 = 1 << 3;
+const BEHIND_LEFT: u8 = 1 << 5;
+const LEFT: u8 = 1 << 6;
+const AHEAD_LEFT: u8 = 1 << 7;
+
+pub struct Jumps<'a, G> {
+    layout: Layout,
+    moves: Moves<'a>,
+    lanes: &'a Lanes,
+    hints: Option<&'a Hints>,
+    policy: DiagonalPolicy,
+    /// The directions that are swept, and not scanned.
+    sweeps: u8,
+    goal: Position,
+    /// The goal's index in each lane.
+    goal_indices: [u32; 4],
+    /// How far a straight scan goes before the rest of it is queued for later.
+    reach: u32,
+    pub guide: G,
+}
+
+impl<'a, G: Guide> Jumps<'a, G> {
+    pub fn new(
+        view: &'a View,
+        lanes: &'a Lanes,
+        start: Position,
+        goal: Position,
+        guide: G,
+    ) -> Self {
+        Self {
+            layout: view.layout,
+            moves: view.moves(),
+            lanes,
+            hints: view.hints(),
+            policy: view.config.diagonal,
+            sweeps: sweep_directions(view.config.diagonal),
+            goal,
+            goal_indices: lanes.lanes.map(|lane| lane.index(goal)),
+            reach: 2 * start.x.abs_diff(goal.x).max(start.z.abs_diff(goal.z)),
+            guide,
+        }
+    }
+
+    /// The directions worth leaving a node in, given where it was reached from.
+    #[inline(always)]
+    fn exits(&self, node: Node, here: Position, parent: Position) -> u8 {
+        let (allowed, open) = self.moves.leaving_and_open(node);
+        if here == parent {
+            return allowed;
+        }
+        let arrival = last_direction(self.policy, parent, here);
+        let is_sweep = self.sweeps >> arrival & 1 == 1;
+        allowed & turns(self.policy, is_sweep, open.rotate_right(arrival)).rotate_left(arrival)
+    }
+
+    /// See [`Hints`]. Without them, every straight scan is worth making.
+    #[inline(always)]
+    fn hint(&self, node: Node) -> u8 {
+        match self.hints {
+            Some(hints) => hints.bytes[node as usize],
+            None => !self.sweeps | halts(self.policy, self.moves.leaving(node)),
+        }
+    }
+
+    #[inline(never)]
+    fn offer<Q: Queue, S: Store>(
+        &self,
+        cell: Position,
+        parent: Node,
+        cost: f64,
+        frontier: &mut Frontier<Q, S>,
+    ) -> Allocated {
+        let node = self.layout.node(cell);
+        if frontier.improves(node, cost) {
+            frontier.reach(node, parent, cost, self.guide.estimate(node, cell))?;
+        }
+        Ok(())
+    }
+
+    /// Scans straight from `from` in each of the `directions`, and queues what it finds.
+    #[inline(always)]
+    fn run_straight<Q: Queue, S: Store>(
+        &self,
+        directions: u8,
+        from: Position,
+        parent: Node,
+        cost: f64,
+        frontier: &mut Frontier<Q, S>,
+    ) -> Allocated {
+        for direction in ones(directions.into()).map(|direction| direction as usize % 8) {
+            let lane = &self.lanes.lanes[direction / 2];
+            let index = lane.index(from);
+            let stop =
+                self.lanes.scan(lane, index, self.policy == DiagonalPolicy::Always, self.reach);
+            let to_goal = self.goal_indices[direction / 2].wrapping_sub(index);
+            if !stop.is_wall || to_goal < stop.distance {
+                let distance = stop.distance.min(to_goal) as i32;
+                self.offer(
+                    from.moved(DIRECTIONS[direction], distance),
+                    parent,
+                    cost + f64::from(distance),
+                    frontier,
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Sweeps from `node`, whose first step in `direction` is known to be allowed.
+    #[inline(always)]
+    fn sweep<Q: Queue, S: Store>(
+        &self,
+        node: Node,
+        from: Position,
+        cost: f64,
+        direction: u32,
+        frontier: &mut Frontier<Q, S>,
+    ) -> Allocated {
+        let step = DIRECTIONS[direction as usize % 8];
+        let length = if direction % 2 == 1 { DIAGONAL } else { 1.0 };
+        let to_goal = self.steps_toward_goal(from, step);
+        let limit = to_goal + SWEEP_OVERRUN;
+        let mut steps = 0;
+        loop {
+            // Hints know nothing of the goal, so the step that comes level with it is never skipped.
+            let checkpoint = if steps < to_goal { to_goal } else { limit };
+            let stops = self
+                .hints
+                .map_or(1, |hints| hints.stops_from(from.moved(step, steps + 1), direction));
+            steps = checkpoint.min(steps + 1 + (stops | 1 << STRIDE).trailing_zeros() as i32);
+
+            let (here, cost) = (from.moved(step, steps), cost + length * f64::from(steps));
+            let cell = self.layout.node(here);
+            let has_to_turn = self.policy == DiagonalPolicy::Always
+                && must_turn(self.moves.leaving(cell), direction);
+            if (steps == limit) | (here == self.goal) | has_to_turn {
+                return self.offer(here, node, cost, frontier);
+            }
+            let hint = self.hint(cell);
+            let promising = if steps == to_goal { u8::MAX } else { hint };
+            self.run_straight(sides_of(direction) & promising, here, node, cost, frontier)?;
+            if hint >> direction & 1 == 1 {
+                return Ok(());
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn steps_toward_goal(&self, from: Position, (x, z): (i32, i32)) -> i32 {
+        let along = (self.goal.z - from.z) * z;
+        let across = if x == 0 { along } else { (self.goal.x - from.x) * x };
+        along.min(across).max(0)
+    }
+}
+
+impl<G: Guide> Space for Jumps<'_, G> {
+    type Error = OutOfMemory;
+
+    #[inline(always)]
+    fn visit(&mut self, node: Node, cost: f64) -> Allocated<bool> {
+        self.guide.visit(node, cost)
+    }
+
+    #[inline(always)]
+    fn expand<Q: Queue, S: Store>(
+        &mut self,
+        node: Node,
+        cost: f64,
+        frontier: &mut Frontier<Q, S>,
+    ) -> Allocated {
+        let here = self.layout.position(node);
+        let parent = self.layout.position(frontier.store.parent(node));
+        let exits = self.exits(node, here, parent);
+        let is_level_with_goal = (here.x == self.goal.x) | (here.z == self.goal.z);
+        let promising = if is_level_with_goal { u8::MAX } else { self.hint(node) };
+        self.run_straight(exits & promising & !self.sweeps, here, node, cost, frontier)?;
+        for direction in ones((exits & self.sweeps).into()) {
+            self.sweep(node, here, cost, direction, frontier)?;
+        }
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn sweep_directions(policy: DiagonalPolicy) -> u8 {
+    if policy == DiagonalPolicy::Never { 0b0100_0100 } else { 0b1010_1010 }
+}
+
+/// The two straight directions that a sweep scans in.
+#[inline(always)]
+fn sides_of(direction: u32) -> u8 {
+    let sides = if direction % 2 == 1 { AHEAD_LEFT | AHEAD_RIGHT } else { LEFT | RIGHT };
+    sides.rotate_left(direction)
+}
+
+/// The directions in which a sweep cannot simply go on from a cell that allows these moves.
+#[inline(always)]
+fn halts(policy: DiagonalPolicy, allowed: u8) -> u8 {
+    let mut halts = !allowed;
+    if policy == DiagonalPolicy::Always {
+        for direction in [1, 3, 5, 7] {
+            halts |= u8::from(must_turn(allowed, direction)) << direction;
+        }
+    }
+    halts & sweep_directions(policy)
+}
+
+/// The ways on from a cell that no other route reaches as cheaply, given its open neighbours.
+#[inline(always)]
+fn turns(policy: DiagonalPolicy, is_sweep: bool, open: u8) -> u8 {
+    let unless_open = |neighbour: u8, ways: u8| if open & neighbour == 0 { ways } else { 0 };
+    let others = match (policy, is_sweep) {
+        (DiagonalPolicy::Never, true) => LEFT | RIGHT,
+        (DiagonalPolicy::NoCut, true) => AHEAD_LEFT | AHEAD_RIGHT,
+        (DiagonalPolicy::Always, true) => {
+            AHEAD_LEFT
+                | AHEAD_RIGHT
+                | unless_open(BEHIND_LEFT, LEFT)
+                | unless_open(BEHIND_RIGHT, RIGHT)
+        }
+        (DiagonalPolicy::Always, false) => {
+            unless_open(LEFT, AHEAD_LEFT) | unless_open(RIGHT, AHEAD_RIGHT)
+        }
+        (_, false) => {
+            unless_open(BEHIND_LEFT, LEFT | AHEAD_LEFT)
+                | unless_open(BEHIND_RIGHT, RIGHT | AHEAD_RIGHT)
+        }
+    };
+    AHEAD | others
+}
+
+/// Whether a sweep that cuts corners is forced to turn at a cell with these open neighbours. No
+/// other sweep ever is.
+#[inline(always)]
+fn must_turn(open: u8, direction: u32) -> bool {
+    let open = open.rotate_right(direction);
+    open & turns(DiagonalPolicy::Always, true, open) & (LEFT | RIGHT) != 0
+}

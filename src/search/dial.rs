@@ -1,0 +1,79 @@
+//! Dial's queue, for searches without estimates. Its buckets are no wider than the cheapest step, so
+//! no node can improve on another in its own bucket, and nothing is ever sorted.
+//!
+//! Costs come out the same as with the other queues, but nodes of nearly equal cost are visited in
+//! another order.
+
+use super::queue::bucket_of;
+use super::{Entry, Node, Queue};
+use crate::base::memory::{self, Allocated, Growable};
+
+/// Past this, the queue would spend its time on empty buckets.
+const MOST_BUCKETS: f64 = 2000.0;
+
+#[derive(Default)]
+pub struct Dial {
+    buckets_per_unit: f64,
+    /// A ring that reaches past the dearest step, and is a power of two long.
+    buckets: Vec<Vec<Node>>,
+    next_slot: usize,
+    waiting: usize,
+    current: Vec<Node>,
+}
+
+impl Dial {
+    /// `None` if the steps differ too widely for this queue.
+    pub fn for_steps(cheapest: f64, dearest: f64) -> Allocated<Option<Self>> {
+        // A little narrower than a step, to be safe from rounding.
+        let buckets_per_unit = 1.001 / cheapest;
+        let reach = dearest * buckets_per_unit;
+        if !(0.0..MOST_BUCKETS).contains(&reach) {
+            return Ok(None);
+        }
+        let buckets = memory::filled(Vec::new(), (reach as usize + 3).next_power_of_two())?;
+        Ok(Some(Self { buckets_per_unit, buckets, ..Self::default() }))
+    }
+}
+
+impl Queue for Dial {
+    #[inline(always)]
+    fn push(&mut self, entry: Entry) -> Allocated {
+        let slot = bucket_of(entry, self.buckets_per_unit) as usize & (self.buckets.len() - 1);
+        self.waiting += 1;
+        self.buckets[slot].try_push(entry.node())
+    }
+
+    #[inline(always)]
+    fn pop(&mut self, is_open: impl Fn(Node) -> bool) -> Allocated<Option<Node>> {
+        loop {
+            match self.current.pop() {
+                Some(node) if is_open(node) => return Ok(Some(node)),
+                Some(_) => continue,
+                None if self.waiting == 0 => return Ok(None),
+                None => {}
+            }
+            std::mem::swap(&mut self.current, &mut self.buckets[self.next_slot]);
+            self.next_slot = (self.next_slot + 1) & (self.buckets.len() - 1);
+            self.waiting -= self.current.len();
+
+            // Dropped without a branch, since which entries are outdated cannot be predicted.
+            let mut kept = 0;
+            for index in 0..self.current.len() {
+                let node = self.current[index];
+                self.current[kept] = node;
+                kept += usize::from(is_open(node));
+            }
+            self.current.truncate(kept);
+        }
+    }
+
+    fn clear(&mut self) {
+        self.buckets.iter_mut().for_each(Vec::clear);
+        self.current.clear();
+        (self.next_slot, self.waiting) = (0, 0);
+    }
+
+    fn heap_bytes(&self) -> usize {
+        self.current.heap_bytes() + self.buckets.iter().map(Growable::heap_bytes).sum::<usize>()
+    }
+}

@@ -1,0 +1,58 @@
+//! A sliced search as JavaScript sees it.
+
+use super::grid::GridCore;
+use super::grid_options::{OptionsInput, read_search};
+use super::grid_output::post_route;
+use super::outbox::Address;
+use crate::base::error::Result;
+use crate::grid::{Cell, PathSearch};
+use crate::search::Search;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub struct SearchCore {
+    search: PathSearch,
+}
+
+#[wasm_bindgen]
+impl SearchCore {
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        core: &mut GridCore,
+        x: f64,
+        z: f64,
+        goal_x: f64,
+        goal_z: f64,
+        options: Option<OptionsInput>,
+    ) -> Result<SearchCore> {
+        let goal = Cell { x: goal_x, z: goal_z };
+        let options = read_search(&options)?;
+        Ok(Self {
+            search: PathSearch::new(
+                &mut core.grid,
+                Cell { x, z },
+                goal,
+                &options,
+                Search::default(),
+            )?,
+        })
+    }
+
+    pub fn step(&mut self, core: &mut GridCore, max_nodes: f64) -> Result<bool> {
+        self.search.step(&mut core.grid, max_nodes)
+    }
+
+    pub fn finish(&self, core: &mut GridCore) -> Result<Address> {
+        post_route(&self.search.finish(&mut core.grid)?)
+    }
+
+    #[wasm_bindgen(js_name = replayBudget)]
+    pub fn replay_budget(&self) -> u32 {
+        self.search.replay_budget()
+    }
+
+    #[wasm_bindgen(js_name = heapBytes)]
+    pub fn heap_bytes(&self) -> usize {
+        self.search.heap_bytes()
+    }
+}
