@@ -5,7 +5,7 @@ import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { plainLevels } from './lib/levels.js';
 
-const SUITES = ['standard', 'scale'];
+const SUITES = ['standard', 'jump', 'four', 'prepared', 'scale', 'queries'];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -2,6 +2,8 @@
 
 import { Wayfinder } from '@cranberry-forge/wayfinder';
 import EasyStar from 'easystarjs';
+import createPlanner from 'l1-path-finder';
+import ndarray from 'ndarray';
 import PF from 'pathfinding';
 import { toGrid } from '../../tests/support/maps.js';
 import { PUBLISHED_TOLERANCE } from '../../tests/support/moving-ai.js';
@@ -101,5 +103,22 @@ export function easystar(map) {
         goal,
       );
     },
+  };
+}
+
+/**
+ * Four neighbours only. Its preprocessing is not timed, and it returns just the route's corners.
+ * @param {PlainMap} map
+ * @returns {Contender}
+ */
+export function l1PathFinder(map) {
+  const planner = createPlanner(ndarray(map.blocked, [map.width, map.height], [1, map.width]));
+  return {
+    run: ({ start, goal }) => {
+      /** @type {number[]} */
+      const corners = [];
+      return { length: planner.search(start.x, start.z, goal.x, goal.z, corners), corners };
+    },
+    check: (result, query) => assertClose(result.length, query.length),
   };
 }

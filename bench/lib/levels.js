@@ -102,11 +102,35 @@ export function plainLevels(folder) {
  * Weights 1 to 8, and 15% walls.
  * @param {number} width
  * @param {number} height
+ * @returns {PlainMap}
+ */
+export function weightedMap(width, height) {
+  const weights = [1, 2, 3, 4, 5, 6, 7, 8];
+  return scatteredMap(seeded(width), { width, height, walls: 0.15, weights });
+}
+
+/**
+ * @param {number} width
+ * @param {number} height
  * @param {number} count
  * @returns {Level}
  */
 export function weightedLevel(width, height, count) {
-  const weights = [1, 2, 3, 4, 5, 6, 7, 8];
-  const map = scatteredMap(seeded(width), { width, height, walls: 0.15, weights });
+  const map = weightedMap(width, height);
   return { name: `${width} × ${height}, weights 1 to 8`, map, queries: randomQueries(map, count) };
+}
+
+/**
+ * The same map and ends, without diagonal steps.
+ * @param {Level} level
+ * @returns {Level}
+ */
+export function withFourNeighbours({ name, map, queries }) {
+  const straight = { ...map, diagonal: 'never' };
+  const measured = queries.map(({ start, goal }) => ({
+    start,
+    goal,
+    length: dijkstra(straight, start)[indexOf(map, goal)],
+  }));
+  return { name, map: straight, queries: measured };
 }

@@ -1,6 +1,7 @@
 // Times contenders in turns, so that a noisy moment on the machine hits all of them alike.
 
-const ROUNDS = 5;
+/** Quick contenders get more rounds, for as long as the time allows. */
+const ROUNDS = { fewest: 5, most: 21, milliseconds: 4000 };
 const SHORTEST_TURN_MILLISECONDS = 60;
 
 /**
@@ -69,7 +70,9 @@ export function race(contenders, queries) {
   }
   const takeTurns = () => contenders.map((contender) => timeOneTurn(contender, queries));
   takeTurns();
-  const rounds = Array.from({ length: ROUNDS }, takeTurns);
+  const deadline = performance.now() + ROUNDS.milliseconds;
+  const rounds = Array.from({ length: ROUNDS.fewest }, takeTurns);
+  while (rounds.length < ROUNDS.most && performance.now() < deadline) rounds.push(takeTurns());
   return contenders.map((_, index) => median(rounds.map((times) => times[index])));
 }
 
