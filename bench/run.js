@@ -1,11 +1,13 @@
 // Usage: npm run bench -- [folder of Moving AI maps] [--only suite]...
 
+import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { plainLevels } from './lib/levels.js';
 
-const SUITES = ['standard', 'jump', 'four', 'prepared', 'scale', 'queries'];
+const SUITES = ['standard', 'jump', 'four', 'prepared', 'scale', 'queries', 'tilemap'];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -17,10 +19,20 @@ if (unknown !== undefined)
 
 // npm runs scripts in the package's root, but a relative path is meant from where it was typed.
 const folder = positionals[0] && resolve(process.env.INIT_CWD ?? '.', positionals[0]);
-const levels = plainLevels(folder);
 
-console.log(`Node ${process.versions.node} on ${cpus().length} cores of ${cpus()[0].model}`);
-for (const name of values.only) {
-  const { default: suite } = await import(`./suites/${name}.js`);
-  await suite(levels);
+if (values.only.length === 1) {
+  const { default: suite } = await import(`./suites/${values.only[0]}.js`);
+  await suite(plainLevels(folder));
+} else {
+  console.log(`Node ${process.versions.node} on ${cpus().length} cores of ${cpus()[0].model}`);
+  // A process for each suite, so that one's garbage is not collected on another's time.
+  for (const name of values.only) {
+    const parameters = [
+      fileURLToPath(import.meta.url),
+      ...(folder ? [folder] : []),
+      '--only',
+      name,
+    ];
+    execFileSync(process.execPath, parameters, { stdio: 'inherit' });
+  }
 }

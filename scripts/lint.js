@@ -7,12 +7,24 @@ import { announce, run, runPackage } from './lib/shell.js';
 run(process.execPath, ['scripts/build.js']);
 
 announce('rustfmt');
-run('cargo', ['fmt', '--check']);
+for (const manifest of ['Cargo.toml', 'tests/fuzz/Cargo.toml'])
+  run('cargo', ['fmt', '--check', '--manifest-path', manifest]);
 
 announce('clippy');
 for (const target of [[], ['--target', WASM_TARGET]]) {
   run('cargo', ['clippy', '--locked', '--all-targets', ...target, '--', '-D', 'warnings']);
 }
+
+run('cargo', [
+  'clippy',
+  '--manifest-path',
+  'tests/fuzz/Cargo.toml',
+  '--target-dir',
+  'target',
+  '--',
+  '-D',
+  'warnings',
+]);
 
 announce('Biome');
 runPackage('@biomejs/biome', 'biome', ['ci', '--error-on-warnings']);

@@ -1,9 +1,14 @@
 //! The core of Wayfinder: every rule and every search, with no JavaScript needed to build or test.
 //!
-//! Imports run one way: `wasm`, then `grid`, then `search`, then `base`.
+//! Imports run one way: `wasm`, then the maps, then `search`, then `base`.
 
 pub mod base;
+#[cfg(feature = "graph")]
+pub mod graph;
+#[cfg(feature = "grid")]
 pub mod grid;
 pub mod search;
+#[cfg(feature = "tilemap")]
+pub mod tilemap;
 #[cfg(target_arch = "wasm32")]
 pub mod wasm;

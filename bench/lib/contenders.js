@@ -1,6 +1,7 @@
 // Wayfinder and its peers, each set up as its own documentation advises.
 
 import { Wayfinder } from '@cranberry-forge/wayfinder';
+import { GridGraph } from '@cranberry-forge/wayfinder/grid-graph';
 import EasyStar from 'easystarjs';
 import createPlanner from 'l1-path-finder';
 import ndarray from 'ndarray';
@@ -120,5 +121,31 @@ export function l1PathFinder(map) {
       return { length: planner.search(start.x, start.z, goal.x, goal.z, corners), corners };
     },
     check: (result, query) => assertClose(result.length, query.length),
+  };
+}
+
+/**
+ * @param {PlainMap} map
+ * @returns {Contender}
+ */
+export function gridGraph(map) {
+  const { width, height, blocked } = map;
+  const isWalkable = (/** @type {number} */ col, /** @type {number} */ row) =>
+    blocked[row * width + col] === 0;
+  const graph = new GridGraph({
+    cols: width,
+    rows: height,
+    tileWidth: 1,
+    tileHeight: 1,
+    isWalkable,
+  });
+  return {
+    run: ({ start, goal }) => graph.findPath({ x: start.x, y: start.z }, { x: goal.x, y: goal.z }),
+    check: (/** @type {{ cells: { col: number, row: number }[] }} */ { cells }, query) =>
+      checkCheapest(
+        map,
+        cells.map(({ col, row }) => ({ x: col, z: row })),
+        query,
+      ),
   };
 }

@@ -5,15 +5,23 @@ import { weightedLevel } from '../lib/levels.js';
 import { geometricMean, race } from '../lib/measure.js';
 import { duration, ratio, row, table } from '../lib/report.js';
 
-/** @param {import('../lib/levels.js').Level[]} levels */
-export default function standard(levels) {
-  table("`'standard'` beside `pathfinding` A*", ['Map', 'Wayfinder', '`pathfinding`', 'Faster by']);
+/**
+ * @param {{ subject: string, contender: typeof wayfinder, least: number }} contest
+ * @param {import('../lib/levels.js').Level[]} levels
+ */
+export function raceAStar({ subject, contender, least }, levels) {
+  table(`${subject} beside \`pathfinding\` A*`, ['Map', 'Wayfinder', '`pathfinding`', 'Faster by']);
   const ratios = levels.map(({ name, map, queries }) => {
-    const [ours, theirs] = race([wayfinder(map), pathfinding(map, 'AStarFinder')], queries);
+    const [ours, theirs] = race([contender(map), pathfinding(map, 'AStarFinder')], queries);
     row(name, duration(ours), duration(theirs), ratio(theirs / ours));
     return theirs / ours;
   });
-  row('Geometric mean', '', '', ratio(geometricMean(ratios), { least: 10 }));
+  row('Geometric mean', '', '', ratio(geometricMean(ratios), { least }));
+}
+
+/** @param {import('../lib/levels.js').Level[]} levels */
+export default function standard(levels) {
+  raceAStar({ subject: "`'standard'`", contender: wayfinder, least: 10 }, levels);
 
   table("`'standard'` beside `easystarjs`", ['Map', 'Wayfinder', '`easystarjs`', 'Faster by']);
   const weighted = [

@@ -78,6 +78,13 @@ export function object(name: string, value: unknown, wanted: string): Fields {
   return value as Fields;
 }
 
+export type Callback = (...parameters: unknown[]) => unknown;
+
+export function callback(name: string, value: unknown): Callback {
+  if (typeof value !== 'function') throw wrongType(name, 'a function', value);
+  return value as Callback;
+}
+
 export function array(name: string, value: unknown): readonly unknown[] {
   if (!Array.isArray(value)) throw wrongType(name, 'an array', value);
   return value;

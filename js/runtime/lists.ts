@@ -46,8 +46,16 @@ export function copyTypedArray<Typed>(
   }
 }
 
+function isArrayBuffer(value: unknown): value is ArrayBuffer {
+  return Object.prototype.toString.call(value) === '[object ArrayBuffer]';
+}
+
+export function isBinary(value: unknown): boolean {
+  return ArrayBuffer.isView(value) || isArrayBuffer(value);
+}
+
 export function copyBytes(name: string, value: unknown): Uint8Array {
-  if (!(value instanceof ArrayBuffer)) return copyTypedArray(name, value, Uint8Array);
+  if (!isArrayBuffer(value)) return copyTypedArray(name, value, Uint8Array);
   // A detached buffer has no length, and cannot be viewed.
   return value.byteLength === 0 ? new Uint8Array(0) : new Uint8Array(value).slice();
 }

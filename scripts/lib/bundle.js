@@ -1,13 +1,13 @@
 // From js/ to dist/: one module and one declaration file for each entry point.
 
-import { copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Extractor, ExtractorConfig, ExtractorLogLevel } from '@microsoft/api-extractor';
 import { build } from 'esbuild';
-import { announce, fail, ROOT, readJson, runPackage } from './shell.js';
+import { announce, fail, ROOT, runPackage } from './shell.js';
 
 /** For each file in dist/, its folder in js/. */
-const ENTRIES = { index: 'grid' };
+const ENTRIES = { index: 'grid', 'grid-graph': 'grid-graph', tilemap: 'tilemap' };
 
 const DECLARATIONS = join(ROOT, 'target', 'declarations');
 
@@ -55,8 +55,6 @@ function rollUp(name, folder) {
 /** @param {string[]} binaries */
 export async function bundle(binaries) {
   announce('Checking and bundling the TypeScript');
-  const version = `export const version: string = '${readJson('package.json').version}';\n`;
-  writeFileSync(join(ROOT, 'js', 'generated', 'version.ts'), version);
   for (const folder of [join(ROOT, 'dist'), DECLARATIONS])
     rmSync(folder, { recursive: true, force: true });
 

@@ -40,14 +40,16 @@ function fingerprint(paths) {
 
 /**
  * @param {string} name
- * @param {string[]} paths The step's inputs and outputs, so that a deleted output is noticed too.
+ * @param {{ inputs: string[], outputs: string[] }} paths A changed or deleted output counts too.
  * @param {() => Promise<void>} step
  */
-export async function whenChanged(name, paths, step) {
+export async function whenChanged(name, { inputs, outputs }, step) {
   const stamp = join(STAMPS, name);
-  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === fingerprint(paths)) return;
+  // Taken first, so that a file saved during the step is noticed the next time.
+  const before = fingerprint(inputs);
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === before + fingerprint(outputs)) return;
   rmSync(stamp, { force: true });
   await step();
   mkdirSync(STAMPS, { recursive: true });
-  writeFileSync(stamp, fingerprint(paths));
+  writeFileSync(stamp, before + fingerprint(outputs));
 }

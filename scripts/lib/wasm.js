@@ -29,7 +29,15 @@ function compile(name, folder) {
   run('wasm-pack', [
     ...['--quiet', 'build', '--mode', 'no-install', '--target', 'web', '--no-pack'],
     ...['--out-dir', folder, '--out-name', 'core'],
-    ...['--', '--locked', '--config', `target.wasm32-unknown-unknown.rustflags=${remap}`],
+    ...[
+      '--',
+      '--locked',
+      '--no-default-features',
+      '--features',
+      name,
+      '--config',
+      `target.wasm32-unknown-unknown.rustflags=${remap}`,
+    ],
   ]);
 }
 
@@ -65,6 +73,6 @@ export async function buildWasm(name) {
 
   const glue = await import(pathToFileURL(join(output, 'core.js')).href);
   glue.initSync({ module: binary });
-  const constants = `export const constants = ${JSON.stringify(glue.constants())} as const;\n`;
+  const constants = `export const constants = ${JSON.stringify(glue[`${name}Constants`]())} as const;\n`;
   writeFileSync(join(output, 'constants.ts'), constants);
 }

@@ -30,6 +30,13 @@ pub fn finite(name: &'static str, value: f64) -> Result<f64> {
     Err(error!(InvalidInput, name, " must be a finite number, but is ", value, "."))
 }
 
+pub fn positive(name: &'static str, value: f64) -> Result<f64> {
+    if value.is_finite() && value > 0.0 {
+        return Ok(value);
+    }
+    Err(error!(InvalidInput, name, " must be finite and above 0, but is ", value, "."))
+}
+
 #[cold]
 #[inline(never)]
 fn refuse(

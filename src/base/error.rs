@@ -18,8 +18,11 @@ pub enum WayfinderErrorCode {
 
 /// A piece of a message. Numbers stay numbers so that the host prints them: that spells them as
 /// the caller would, and keeps Rust's float formatter (11 kB gzipped) out of the binary.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Part {
+    /// Words from a file. Left out of the other binaries, which then have no parts to drop.
+    #[cfg(feature = "tilemap")]
+    Owned(String),
     Text(&'static str),
     Number(f64),
 }
@@ -27,6 +30,13 @@ pub enum Part {
 impl From<&'static str> for Part {
     fn from(text: &'static str) -> Self {
         Self::Text(text)
+    }
+}
+
+#[cfg(feature = "tilemap")]
+impl From<String> for Part {
+    fn from(text: String) -> Self {
+        Self::Owned(text)
     }
 }
 
@@ -68,6 +78,14 @@ impl Error {
         Self { code, message: message.to_vec() }
     }
 
+    /// Puts the name of a file, layer or object before a message that is about it.
+    #[cfg(feature = "tilemap")]
+    #[cold]
+    pub fn about(mut self, subject: String) -> Self {
+        self.message.insert(0, Part::Owned(subject + ": "));
+        self
+    }
+
     /// Puts `list[index]` before a message that is about one entry of a list.
     #[cold]
     pub fn in_entry(self, list: &'static str, index: usize) -> Self {
@@ -79,6 +97,8 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.message.iter().try_for_each(|part| match part {
+            #[cfg(feature = "tilemap")]
+            Part::Owned(text) => write!(formatter, "{text}"),
             Part::Text(text) => write!(formatter, "{text}"),
             Part::Number(number) => write!(formatter, "{number}"),
         })

@@ -42,6 +42,10 @@ pub const RETAINED_BYTES: usize = 4 << 20;
 pub trait Growable<T> {
     fn make_room(&mut self, additional: usize) -> Allocated;
     fn try_push(&mut self, value: T) -> Allocated;
+    /// Appends copies of `value` until the list is at least `length` long.
+    fn extend_to(&mut self, length: usize, value: T) -> Allocated
+    where
+        T: Clone;
     /// Empties the list for reuse, and gives its memory back if one huge job inflated it.
     fn clear_for_reuse(&mut self);
     fn heap_bytes(&self) -> usize;
@@ -60,6 +64,16 @@ impl<T> Growable<T> for Vec<T> {
             self.make_room(1)?;
         }
         self.push(value);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn extend_to(&mut self, length: usize, value: T) -> Allocated
+    where
+        T: Clone,
+    {
+        self.make_room(length.saturating_sub(self.len()))?;
+        self.resize(length.max(self.len()), value);
         Ok(())
     }
 

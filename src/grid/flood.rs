@@ -4,8 +4,8 @@ use super::census::Summary;
 use super::steps::{Guide, Steps, price};
 use super::view::View;
 use super::weights::Weights;
-use super::workspace::PlainSearch;
 use crate::base::memory::Allocated;
+use crate::search::PlainSearch;
 use crate::search::{Dense, Dial, Frontier, Node, Search, UNLIMITED};
 use std::f64::consts::SQRT_2;
 

@@ -12,7 +12,7 @@ use crate::base::memory::Allocated;
 use crate::search::Node;
 
 /// Hints for this many cells take about as long to build as one jump point takes to expand.
-const HINTED_CELLS_PER_JUMP: usize = 16;
+const HINTED_CELLS_PER_JUMP: usize = 8;
 
 pub struct Floor {
     pub body: Body,

@@ -12,9 +12,9 @@ use super::flood::Flood;
 use super::islands::Island;
 use super::view::View;
 use super::weights::Weights;
-use super::workspace::{PlainSearch, with_search};
 use crate::base::memory::{self, Allocated, Growable};
 use crate::search::Node;
+use crate::search::{PlainSearch, with_search};
 use wide::u16x8;
 
 /// One SIMD register of distances.

@@ -28,7 +28,6 @@ mod terrain;
 mod types;
 mod view;
 mod weights;
-mod workspace;
 mod world;
 
 pub use agent::{AgentFilter, AgentOptions};

@@ -6,12 +6,12 @@ use super::floor::Floor;
 use super::islands::Island;
 use super::layout::{Layout, Position};
 use super::route::Settings;
-use super::workspace::with_search;
 use super::{AgentOptions, Cell, Grid};
 use crate::base::check;
 use crate::base::error::Result;
 use crate::base::memory::Allocated;
 use crate::search::Node;
+use crate::search::with_search;
 use tsify::Tsify;
 
 /// The options of `nearestOpen`.

@@ -3,12 +3,12 @@
 use super::agent::{Agent, locate_all};
 use super::flood::Flood;
 use super::layout::Layout;
-use super::workspace::with_search;
 use super::{AgentOptions, Cell, Grid};
 use crate::base::check;
 use crate::base::error::Result;
 use crate::base::memory::{self, Growable};
 use crate::search::Dense;
+use crate::search::with_search;
 use tsify::Tsify;
 
 /// A cell, and the cheapest cost of reaching it.

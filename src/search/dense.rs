@@ -45,6 +45,15 @@ impl Store for Dense {
     }
 
     #[inline(always)]
+    fn cover(&mut self, node_count: usize) -> Allocated {
+        if self.costs.len() < node_count {
+            self.parents.extend_to(node_count, 0)?;
+            self.costs.extend_to(node_count, UNREACHED)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
     fn cost(&self, node: Node) -> f64 {
         self.costs[node as usize]
     }

@@ -30,6 +30,14 @@ pub struct Estimate {
     pub rank: u32,
 }
 
+impl Estimate {
+    /// Breaks ties toward the node with less to go, as far as an `f32` can tell.
+    #[inline(always)]
+    pub fn ranked(remaining: f64) -> Self {
+        Self { remaining, rank: (remaining as f32).to_bits() }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Progress {
     /// The budget ran out while open nodes remain.

@@ -11,6 +11,7 @@ mod paged;
 mod queue;
 mod ring;
 mod store;
+mod workspace;
 
 pub use dense::Dense;
 pub use dial::Dial;
@@ -20,6 +21,7 @@ pub use paged::Paged;
 pub use queue::{Entry, Queue};
 pub use ring::Ring;
 pub use store::Store;
+pub use workspace::{PlainSearch, with_search};
 
 /// A place in a [`Space`]. Among equally promising nodes, the lowest is expanded first.
 pub type Node = u32;

@@ -5,7 +5,7 @@
 
 use super::store::UNREACHED;
 use super::{Node, Store};
-use crate::base::memory::{self, Allocated, Growable};
+use crate::base::memory::{Allocated, Growable};
 
 const PAGE_NODES: usize = 32;
 const TABLE_PAGES: usize = 512;
@@ -57,10 +57,14 @@ impl Paged {
 impl Store for Paged {
     fn reset(&mut self, node_count: usize) -> Allocated {
         *self = Self::default();
-        self.directory = memory::filled(0, node_count.div_ceil(TABLE_NODES))?;
+        self.cover(node_count)?;
         self.add_table()?;
         self.add_page()?;
         Ok(())
+    }
+
+    fn cover(&mut self, node_count: usize) -> Allocated {
+        self.directory.extend_to(node_count.div_ceil(TABLE_NODES), 0)
     }
 
     #[inline]

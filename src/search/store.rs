@@ -10,6 +10,9 @@ pub trait Store {
     /// Forgets every node, and prepares for nodes below `node_count`.
     fn reset(&mut self, node_count: usize) -> Allocated;
 
+    /// Makes room for nodes below `node_count`, in a space that grows as it is searched.
+    fn cover(&mut self, node_count: usize) -> Allocated;
+
     /// The cheapest cost so far, or [`UNREACHED`]. An expanded node's cost is negated: nothing
     /// improves on it, so a single comparison also keeps expanded nodes closed.
     fn cost(&self, node: Node) -> f64;

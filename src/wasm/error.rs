@@ -4,6 +4,7 @@ use crate::base::error::{Error, Part, Result};
 use crate::base::memory::OutOfMemory;
 use js_sys::{Array, Function};
 use serde::Serialize;
+use serde_wasm_bindgen::Serializer;
 use std::cell::RefCell;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -26,6 +27,8 @@ impl From<Error> for JsValue {
         let parts = Array::new();
         for part in &error.message {
             parts.push(&match *part {
+                #[cfg(feature = "tilemap")]
+                Part::Owned(ref text) => text.into(),
                 Part::Text(text) => text.into(),
                 Part::Number(number) => number.into(),
             });
@@ -41,8 +44,16 @@ impl From<Error> for JsValue {
     }
 }
 
+impl From<OutOfMemory> for JsValue {
+    fn from(cause: OutOfMemory) -> Self {
+        Error::from(cause).into()
+    }
+}
+
 /// Serialises cold data. For our plain types, only a failed allocation can stop that.
 pub fn to_js<T: Tsify + Serialize>(value: &T) -> Result<Ts<T>> {
-    let value = serde_wasm_bindgen::to_value(value).map_err(|_| OutOfMemory)?;
+    let value = value
+        .serialize(&Serializer::new().serialize_missing_as_null(true))
+        .map_err(|_| OutOfMemory)?;
     Ok(Ts::new_unchecked(value))
 }

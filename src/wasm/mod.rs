@@ -3,16 +3,21 @@
 //! The TypeScript layer has checked the shape of everything that arrives here and copied it, so no
 //! caller's code runs while an object is borrowed.
 
+// A binary of one feature uses only some of the shared helpers.
+#![cfg_attr(not(feature = "grid"), allow(dead_code))]
+
 mod arrays;
-mod constants;
+mod choices;
 mod error;
-mod grid;
-mod grid_input;
-mod grid_options;
-mod grid_output;
-mod grid_queries;
-mod grid_search;
 mod outbox;
 
+#[cfg(feature = "graph")]
+mod graph;
+#[cfg(feature = "grid")]
+mod grid;
+#[cfg(feature = "tilemap")]
+mod tilemap;
+
 pub use error::set_error_factory;
+#[cfg(feature = "grid")]
 pub use grid::GridCore;

@@ -8,6 +8,7 @@ import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import {
   CONSUMER,
+  importEntry,
   library,
   NAME,
   project,
@@ -20,7 +21,7 @@ const manifest = JSON.parse(readFileSync(resolveEntry('/package.json'), 'utf8'))
 const tarball = join(CONSUMER, 'cranberry-forge-wayfinder-0.1.0.tgz');
 
 /** The most that each entry may weigh: bundled, minified and gzipped. */
-const SIZE_BUDGETS = { '': 110_000 };
+const SIZE_BUDGETS = { '': 110_000, '/grid-graph': 35_000, '/tilemap': 220_000 };
 
 function runTool(path, parameters, folder) {
   try {
@@ -59,6 +60,21 @@ test('the declarations equal the checked-in report (accept a change with `npm ru
       .map((name) => readFileSync(join(folder, name), 'utf8'))
       .join('');
   assert.equal(reports(join(ROOT, 'target', 'api')), reports(join(ROOT, 'tests', 'api')));
+});
+
+test('the other entries export what is promised, and share their classes', async () => {
+  const [graph, tilemap] = await Promise.all(['/grid-graph', '/tilemap'].map(importEntry));
+  assert.deepEqual(Object.keys(graph), ['GridGraph', 'WayfinderError']);
+  const functions = [
+    'getCollisionShapes',
+    'gridFromColliders',
+    'gridFromTilemap',
+    'parseTiled',
+    'terrainFromTilemap',
+  ];
+  assert.deepEqual(Object.keys(tilemap), [...Object.keys(graph), ...functions]);
+  assert.equal(tilemap.GridGraph, graph.GridGraph);
+  assert.equal(tilemap.WayfinderError, library.WayfinderError);
 });
 
 test('a strict TypeScript program compiles with lib ES2022 alone', () => {

@@ -1,10 +1,10 @@
 // Runs every JavaScript example in the README and docs/.
 //
 // A comment `// → text` gives a line that the example must print. A block whose first line is
-// `// name.js` is a file that the page's other examples use.
+// `// name.js` or `<!-- name.tmx -->` is a file that the page's other examples use.
 
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { project, ROOT, runNode } from '../support/package.js';
@@ -17,8 +17,8 @@ function captures(text, pattern) {
 
 for (const page of ['README.md', ...docs.map((name) => `docs/${name}`)]) {
   const text = readFileSync(join(ROOT, page), 'utf8');
-  const blocks = captures(text, /^```js\n(.*?)^```/gms);
-  const fileName = (block) => block.match(/^\/\/ (\S+\.\w+)\n/)?.[1];
+  const blocks = captures(text, /^```(?:js|xml)\n(.*?)^```/gms);
+  const fileName = (block) => block.match(/^(?:\/\/|<!--) (\S+\.\w+)(?: -->)?\n/)?.[1];
   const files = Object.fromEntries(
     blocks.filter(fileName).map((block) => [fileName(block), block]),
   );
@@ -28,7 +28,15 @@ for (const page of ['README.md', ...docs.map((name) => `docs/${name}`)]) {
     test(`${page}, example ${index + 1}`, () => {
       const expected = captures(block, /\/\/ → (.*)/g);
       assert.ok(expected.length > 0, 'an example must show its result');
-      const printed = runNode(['example.js'], project({ ...files, 'example.js': block }));
+      const folder = project({ ...files, 'example.js': block });
+      // One recipe uses a real physics engine.
+      mkdirSync(join(folder, 'node_modules'));
+      symlinkSync(
+        join(ROOT, 'node_modules', '@dimforge'),
+        join(folder, 'node_modules', '@dimforge'),
+        'junction',
+      );
+      const printed = runNode(['example.js'], folder);
       assert.equal(printed, expected.join('\n'));
     });
   }

@@ -22,6 +22,14 @@ import {
   type WorldXZ,
 } from '@cranberry-forge/wayfinder';
 
+import type { GridGraph, GridPath } from '@cranberry-forge/wayfinder/grid-graph';
+import {
+  getCollisionShapes,
+  gridFromColliders,
+  parseTiled,
+  terrainFromTilemap,
+} from '@cranberry-forge/wayfinder/tilemap';
+
 const diagonal: DiagonalPolicy = 'no-cut';
 const origin: WorldXZ = { x: -1, z: -1 };
 const options: WayfinderOptions = { width: LIMITS.dimension, height: 2, origin, diagonal };
@@ -59,3 +67,12 @@ grid.setTerrain({ ...grid.terrain(), blocked: [true, false] });
 
 // @ts-expect-error: only a search between world points has exact ends
 grid.findPath(start, start, { exactEnds: true });
+
+const map = parseTiled('', { resolve: () => undefined });
+const shapes = [
+  ...getCollisionShapes(map, 'walls'),
+  { type: 'rect', x: 0, y: 0, width: 1, height: 1 } as const,
+];
+const graph: GridGraph = gridFromColliders(map, { shapes });
+export const path: GridPath | null = graph.findPath(graph.origin, graph.cellToWorld(1, 1));
+grid.setTerrain(terrainFromTilemap(map, { layers: ['ground'], shapes }));

@@ -20,6 +20,8 @@ pub struct Hints {
     /// Along each sweep direction's lane, the cells whose byte gives that sweep anything to do.
     stops: Bits,
     stop_lanes: [Lane; 8],
+    /// False while the bytes are first filled in, after which `stops` is made in one pass.
+    is_built: bool,
     layout: Layout,
     policy: DiagonalPolicy,
 }
@@ -37,7 +39,8 @@ impl Hints {
             stop_lanes[direction as usize] = Lane::new(direction as usize, &layout, &mut length);
         }
         let bytes = memory::filled(0, layout.node_count())?;
-        let mut hints = Self { bytes, stops: Bits::new(length)?, stop_lanes, layout, policy };
+        let mut hints =
+            Self { bytes, stops: Bits::new(length)?, stop_lanes, is_built: false, layout, policy };
         for node in layout.nodes() {
             hints.refresh_sweeps(moves, node);
         }
@@ -58,6 +61,12 @@ impl Hints {
                 );
             }
         }
+        for node in layout.nodes() {
+            if hints.bytes[node as usize] != 0 {
+                hints.refresh_stops(node);
+            }
+        }
+        hints.is_built = true;
         Ok(hints)
     }
 
@@ -112,8 +121,8 @@ impl Hints {
     #[inline(always)]
     fn assign(&mut self, node: Node, mask: u8, bits: u8) {
         let byte = &mut self.bytes[node as usize];
-        if *byte & mask != bits {
-            *byte = *byte & !mask | bits;
+        let before = std::mem::replace(byte, *byte & !mask | bits);
+        if self.is_built && before & mask != bits {
             self.refresh_stops(node);
         }
     }

@@ -5,8 +5,8 @@ use super::{Request, Route, SearchMode, SearchOptions, Settings, WorldSearchOpti
 use crate::base::error::Result;
 use crate::base::memory::Allocated;
 use crate::grid::agent::{Agent, locate_all};
-use crate::grid::workspace::{PlainSearch, with_search};
 use crate::grid::{AgentOptions, Cell, Grid, WorldXZ};
+use crate::search::{PlainSearch, with_search};
 use crate::search::{Progress, UNLIMITED};
 
 /// A failed search that expands no more than this is not worth labelling the islands for.

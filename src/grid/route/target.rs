@@ -94,7 +94,6 @@ impl Guide for Target<'_> {
             return direct;
         };
         let informed = bound.from(node);
-        let remaining = if informed > direct.remaining { informed } else { direct.remaining };
-        Estimate { remaining, rank: (remaining as f32).to_bits() }
+        Estimate::ranked(if informed > direct.remaining { informed } else { direct.remaining })
     }
 }

@@ -1,11 +1,11 @@
 //! The values that the build copies into the JavaScript, so that importing needs no instance.
 
-use super::error::to_js;
 use crate::base::error::Result;
 use crate::grid::{
     DiagonalPolicy, LIMITS, Limits, RouteStatus, SNAPSHOT_VERSION, SNAPSHOT_VERSION_WITH_AREAS,
     SearchMode,
 };
+use crate::wasm::error::to_js;
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -21,8 +21,8 @@ pub struct Constants {
     route_statuses: &'static [RouteStatus],
 }
 
-#[wasm_bindgen]
-pub fn constants() -> Result<Ts<Constants>> {
+#[wasm_bindgen(js_name = gridConstants)]
+pub fn grid_constants() -> Result<Ts<Constants>> {
     to_js(&Constants {
         limits: LIMITS,
         snapshot_version: SNAPSHOT_VERSION,

@@ -1,6 +1,6 @@
-//! The scratch memory that all plain searches on all grids share.
+//! The scratch memory that all plain searches on all maps share.
 
-use crate::search::{Dense, Ring, Search};
+use super::{Dense, Ring, Search};
 use std::cell::RefCell;
 
 pub type PlainSearch = Search<Ring, Dense>;

@@ -3,12 +3,13 @@
 //! Records are read field by field. Deserialising them would add serde's error messages, and with
 //! them Rust's float formatter, to the binary.
 
-use super::arrays::{copy_if_given, entries};
 use crate::base::error::Result;
 use crate::grid::{
     Cell, CellEdit, CellPatch, DiagonalPolicy, GridConfig, SnapshotCell, WayfinderOptions,
     WayfinderSnapshot, WorldXZ,
 };
+use crate::wasm::arrays::{copy_if_given, entries};
+use crate::wasm::choices::choice;
 use js_sys::{Float64Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 
@@ -54,11 +55,6 @@ extern "C" {
     fn areas(this: &SnapshotInput) -> Option<Uint8Array>;
     #[wasm_bindgen(method, getter)]
     fn version(this: &SnapshotInput) -> u32;
-}
-
-/// The choice that a number stands for.
-pub fn choice<T: Copy>(choices: &[T], index: Option<u8>) -> Option<T> {
-    choices.get(usize::from(index?)).copied()
 }
 
 impl ConfigInput {

@@ -1,12 +1,12 @@
 //! A sliced search as JavaScript sees it.
 
-use super::grid::GridCore;
-use super::grid_options::{OptionsInput, read_search};
-use super::grid_output::post_route;
-use super::outbox::Address;
+use super::GridCore;
+use super::options::{OptionsInput, read_search};
+use super::output::post_route;
 use crate::base::error::Result;
 use crate::grid::{Cell, PathSearch};
 use crate::search::Search;
+use crate::wasm::outbox::Address;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]

@@ -1,15 +1,15 @@
 //! The grid's searches and queries as JavaScript sees them.
 
-use super::arrays::TypedArray;
-use super::grid::GridCore;
-use super::grid_options::{
+use super::GridCore;
+use super::options::{
     OptionsInput, read_agent, read_cells, read_nearest, read_search, read_world_search,
 };
-use super::grid_output::{post_cell, post_route};
-use super::outbox::{Address, post, post_with, write_each};
+use super::output::{post_cell, post_route};
 use crate::base::error::Result;
 use crate::base::memory;
 use crate::grid::{Cell, RayHit, WorldXZ};
+use crate::wasm::arrays::TypedArray;
+use crate::wasm::outbox::{Address, post, post_with, write_each};
 use js_sys::{Array, Float64Array, Int32Array, Uint8Array, Uint32Array};
 use wasm_bindgen::prelude::*;
 

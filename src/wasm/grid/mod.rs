@@ -1,19 +1,26 @@
 //! The grid's terrain, edits and saves as JavaScript sees them.
 
-use super::arrays::{TypedArray, copy_if_given};
-use super::error::to_js;
-use super::grid_input::{ConfigInput, SnapshotInput, read_edits};
-use super::grid_output::post_cell;
-use super::outbox::{Address, post, post_with, write_each};
+mod constants;
+mod input;
+mod options;
+mod output;
+mod queries;
+mod search;
+
 use crate::base::error::Result;
 use crate::grid::{Cell, CellPatch, Grid, GridConfig, TerrainPatch, WorldXZ};
+use crate::wasm::arrays::{TypedArray, copy_if_given};
+use crate::wasm::error::to_js;
+use crate::wasm::outbox::{Address, post, post_with, write_each};
+use input::{ConfigInput, SnapshotInput, read_edits};
 use js_sys::{Array, Float64Array, Uint8Array};
+use output::post_cell;
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 pub struct GridCore {
-    pub(super) grid: Grid,
+    grid: Grid,
 }
 
 #[wasm_bindgen]

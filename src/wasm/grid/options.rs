@@ -1,11 +1,12 @@
 //! Reads the checked copy of a query's options. One record serves every query.
 
-use super::arrays::{TypedArray, entries};
-use super::grid_input::{PointInput, choice};
+use super::input::PointInput;
 use crate::base::memory::Allocated;
 use crate::grid::{
     AgentFilter, AgentOptions, Cell, NearestOptions, SearchMode, SearchOptions, WorldSearchOptions,
 };
+use crate::wasm::arrays::{TypedArray, entries};
+use crate::wasm::choices::choice;
 use js_sys::Float64Array;
 use wasm_bindgen::prelude::*;
 

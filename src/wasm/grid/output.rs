@@ -1,8 +1,8 @@
 //! Results that several of the grid's calls post.
 
-use super::outbox::{Address, post, post_with, write_each};
 use crate::base::error::Result;
 use crate::grid::{Cell, Route};
+use crate::wasm::outbox::{Address, post, post_with, write_each};
 
 /// Posts x and z, or returns 0 for no cell.
 pub fn post_cell(cell: Option<Cell>) -> Result<Address> {

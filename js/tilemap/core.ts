@@ -1,0 +1,14 @@
+// The one module through which the tilemap's generated code is reached.
+
+import binary from '../generated/tilemap/binary.js';
+import { initSync, setErrorFactory } from '../generated/tilemap/core.js';
+import { Instance } from '../runtime/instance.js';
+
+export { constants } from '../generated/tilemap/constants.js';
+export type * from '../generated/tilemap/core.js';
+export { parseTiled, rasterise } from '../generated/tilemap/core.js';
+
+export const instance: Instance = /* @__PURE__ */ new Instance(binary, {
+  initSync,
+  setErrorFactory,
+});

@@ -1,0 +1,131 @@
+//! The shapes that can block cells.
+
+use crate::base::check;
+use crate::base::error::Result;
+use serde::Serialize;
+use tsify::Tsify;
+
+/// Far beyond any level, and small enough that no product of coordinates overflows.
+const FARTHEST: f64 = 1e15;
+
+/// A corner of a polygon or polyline, relative to the shape's `x` and `y`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Tsify)]
+pub struct Vertex {
+    pub x: f64,
+    pub y: f64,
+}
+
+/// The box that holds a shape, in map pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+pub struct ShapeBox {
+    /// The top left corner.
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+    /// In radians about the top left corner, clockwise on screen.
+    #[tsify(optional)]
+    pub rotation: f64,
+}
+
+/// A chain of vertices, in map pixels.
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+pub struct ShapeOutline {
+    pub x: f64,
+    pub y: f64,
+    #[tsify(type = "readonly Vertex[]")]
+    pub vertices: Vec<Vertex>,
+}
+
+/// A circle in the middle of its box.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+pub struct Circle {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+    pub radius: f64,
+}
+
+/// The direction of a capsule's core, before rotation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum CapsuleAxis {
+    X,
+    Y,
+}
+
+/// All that is within `radius` of a core, which runs `halfHeight` each way from its box's middle.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Capsule {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+    pub half_height: f64,
+    pub radius: f64,
+    pub axis: CapsuleAxis,
+    /// In radians about the top left corner, clockwise on screen.
+    #[tsify(optional)]
+    pub rotation: f64,
+}
+
+/// A region that blocks the cells it meets. A polyline is a thin wall, unless it has over three
+/// vertices and ends where it began.
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub enum Shape {
+    Rect(ShapeBox),
+    Ellipse(ShapeBox),
+    Circle(Circle),
+    Capsule(Capsule),
+    Polygon(ShapeOutline),
+    Polyline(ShapeOutline),
+}
+
+/// Whether a filled shape blocks a cell whose edge or corner it only touches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Touching {
+    Blocked,
+    Open,
+}
+
+impl Vertex {
+    pub fn plus(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y }
+    }
+
+    /// Clockwise on screen, where y points down.
+    pub fn rotated(self, radians: f64) -> Self {
+        let (sine, cosine) = libm::sincos(radians);
+        Self { x: self.x * cosine - self.y * sine, y: self.x * sine + self.y * cosine }
+    }
+}
+
+impl ShapeBox {
+    /// Where a point of the unrotated box, measured from its middle, lies on the map.
+    pub(super) fn place(&self, x: f64, y: f64) -> Vertex {
+        let from_corner = Vertex { x: x + self.width / 2.0, y: y + self.height / 2.0 };
+        from_corner.rotated(self.rotation).plus(Vertex { x: self.x, y: self.y })
+    }
+
+    pub(super) fn check(self) -> Result<Self> {
+        check_place(Vertex { x: self.x, y: self.y })?;
+        check_length("width", self.width)?;
+        check_length("height", self.height)?;
+        check::finite("rotation", self.rotation)?;
+        Ok(self)
+    }
+}
+
+pub(super) fn check_length(name: &'static str, length: f64) -> Result<f64> {
+    check::number(name, length, 0.0, FARTHEST)
+}
+
+pub(super) fn check_place(place: Vertex) -> Result<Vertex> {
+    check::number("x", place.x, -FARTHEST, FARTHEST)?;
+    check::number("y", place.y, -FARTHEST, FARTHEST)?;
+    Ok(place)
+}

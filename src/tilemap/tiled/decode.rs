@@ -1,0 +1,132 @@
+//! From each of Tiled's encodings to gids. Memory is taken as tiles turn up, and unpacking stops at
+//! the first one too many.
+
+use super::element::{Element, quoted};
+use crate::base::error::{Error, Result, error};
+use crate::base::memory::{self, Growable};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use flate2::bufread::{GzDecoder, ZlibDecoder};
+use ruzstd::decoding::StreamingDecoder;
+use std::io::Read;
+
+/// The `count` tiles of a layer or chunk. `format` is the element that names their encoding.
+pub fn decode(tiles: &Element, format: &Element, count: usize) -> Result<Vec<u32>> {
+    // In JSON, an entry of `data` that is no gid was kept as a field.
+    if let Some(entry) = tiles.text("data") {
+        return Err(not_a_gid(entry));
+    }
+    let gids =
+        match (format.text("encoding").unwrap_or(""), format.text("compression").unwrap_or("")) {
+            ("base64", compression) => unpack(&from_base64(&tiles.content)?, compression, count)?,
+            ("" | "csv", "") if tiles.content.is_empty() => {
+                memory::collected(tiles.gids.iter().copied())?
+            }
+            ("csv", "") => from_csv(&tiles.content, count)?,
+            ("", "") => {
+                return Err(error!(InvalidInput, "its tiles are text, but it names no encoding."));
+            }
+            ("" | "csv", compression) => {
+                return Err(error!(
+                    InvalidInput,
+                    "the compression ",
+                    quoted(compression),
+                    " needs the base64 encoding."
+                ));
+            }
+            (encoding, _) => {
+                return Err(error!(
+                    InvalidInput,
+                    "the encoding ",
+                    quoted(encoding),
+                    " is unknown."
+                ));
+            }
+        };
+    if gids.len() != count {
+        return Err(wrong_length(gids.len() * 4, count));
+    }
+    Ok(gids)
+}
+
+fn not_a_gid(text: &str) -> Error {
+    error!(InvalidInput, "the tile ", quoted(text), " is not an unsigned 32-bit integer.")
+}
+
+fn wrong_length(bytes: usize, count: usize) -> Error {
+    if bytes > 4 * count {
+        return error!(
+            InvalidInput,
+            "its data has more tiles than the ", count, " that its size calls for."
+        );
+    }
+    error!(
+        InvalidInput,
+        "its data has ",
+        bytes as f64 / 4.0,
+        " tiles, but its size calls for ",
+        count,
+        "."
+    )
+}
+
+fn from_csv(text: &str, count: usize) -> Result<Vec<u32>> {
+    let mut gids = Vec::new();
+    for entry in text.trim_end().split_terminator(',').take(count + 1).map(str::trim) {
+        gids.try_push(entry.parse().map_err(|_| not_a_gid(entry))?)?;
+    }
+    Ok(gids)
+}
+
+fn from_base64(text: &str) -> Result<Vec<u8>> {
+    let mut letters = memory::with_capacity(text.len())?;
+    letters.extend(text.bytes().filter(|letter| !letter.is_ascii_whitespace()));
+    let mut bytes = memory::with_capacity(base64::decoded_len_estimate(letters.len()))?;
+    STANDARD
+        .decode_vec(letters, &mut bytes)
+        .map_err(|_| error!(InvalidInput, "its base64 data is cut or damaged."))?;
+    Ok(bytes)
+}
+
+fn unpack(mut bytes: &[u8], compression: &str, count: usize) -> Result<Vec<u32>> {
+    let damaged =
+        || error!(InvalidInput, "its ", compression.to_owned(), " data is cut or damaged.");
+    let read = |source: &mut dyn Read| read_gids(source, count, &damaged);
+    let gids = match compression {
+        "" => read(&mut bytes)?,
+        "zlib" => read(&mut ZlibDecoder::new(&mut bytes))?,
+        "gzip" => read(&mut GzDecoder::new(&mut bytes))?,
+        "zstd" => {
+            let mut stream = StreamingDecoder::new(&mut bytes).map_err(|_| damaged())?;
+            let gids = read(&mut stream)?;
+            let checksum = stream.decoder.get_checksum_from_data();
+            if checksum.is_some() && checksum != stream.decoder.get_calculated_checksum() {
+                return Err(damaged());
+            }
+            gids
+        }
+        _ => {
+            return Err(error!(
+                InvalidInput,
+                "the compression ",
+                quoted(compression),
+                " is unknown. Use zlib, gzip or zstd."
+            ));
+        }
+    };
+    if bytes.is_empty() { Ok(gids) } else { Err(damaged()) }
+}
+
+fn read_gids(source: &mut dyn Read, count: usize, damaged: &dyn Fn() -> Error) -> Result<Vec<u32>> {
+    let mut bytes = Vec::new();
+    source.take(4 * count as u64 + 1).read_to_end(&mut bytes).map_err(|cause| {
+        match cause.kind() {
+            std::io::ErrorKind::OutOfMemory => memory::OutOfMemory.into(),
+            _ => damaged(),
+        }
+    })?;
+    if bytes.len() != 4 * count {
+        return Err(wrong_length(bytes.len(), count));
+    }
+    Ok(memory::collected(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes))?)
+}

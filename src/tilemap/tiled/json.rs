@@ -1,0 +1,179 @@
+//! From JSON to elements, as it streams past. An object or each object of an array becomes a child,
+//! anything simpler becomes a field, and `data` becomes the element's tiles.
+
+use super::element::{Element, Tally, broken};
+use crate::base::error::{Error, Result};
+use crate::base::memory::Growable;
+use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use std::fmt;
+
+/// Longer than any key that is read.
+const LONGEST_KEY: usize = 24;
+
+#[derive(Default)]
+struct Progress {
+    tally: Tally,
+    /// Our own refusal, which serde could carry only as text.
+    refusal: Option<Error>,
+    /// The layer that a syntax error lies in.
+    layer: Option<String>,
+}
+
+pub fn parse(text: &str) -> Result<Element> {
+    let (mut holder, mut progress) = (Element::default(), Progress::default());
+    let mut deserializer = serde_json::Deserializer::from_str(text);
+    let value =
+        Value { parent: &mut holder, key: "", depth: 0, in_array: false, progress: &mut progress };
+    match value.deserialize(&mut deserializer).and_then(|()| deserializer.end()) {
+        Ok(()) => Ok(holder.children.pop().unwrap_or_default()),
+        Err(cause) => Err(progress
+            .refusal
+            .unwrap_or_else(|| broken("JSON", cause.to_string(), progress.layer.as_deref()))),
+    }
+}
+
+/// The TMX name of an element that JSON keeps under `key`.
+fn element_name<'a>(key: &'a str, element: &'a Element) -> &'a str {
+    match (key, element.text("type")) {
+        ("layers", Some("tilelayer")) => "layer",
+        ("layers", Some(kind)) => kind,
+        ("objects", _) => "object",
+        ("tilesets", _) => "tileset",
+        ("chunks", _) => "chunk",
+        _ => key,
+    }
+}
+
+/// Reads the value under `key` into `parent`.
+struct Value<'a> {
+    parent: &'a mut Element,
+    key: &'a str,
+    depth: usize,
+    in_array: bool,
+    progress: &'a mut Progress,
+}
+
+impl Progress {
+    fn check<E: de::Error>(&mut self, outcome: Result<()>) -> Result<(), E> {
+        outcome.map_err(|refusal| {
+            self.refusal = Some(refusal);
+            E::custom("refused")
+        })
+    }
+
+    fn add_part<E: de::Error>(&mut self, depth: usize) -> Result<(), E> {
+        let counted = self.tally.add(1, depth);
+        self.check(counted)
+    }
+}
+
+impl Value<'_> {
+    fn add_field<E: de::Error>(self, value: String) -> Result<(), E> {
+        self.progress.add_part(self.depth)?;
+        let added = self.parent.add_field(self.key, value);
+        self.progress.check(added)
+    }
+
+    fn add_number<E: de::Error>(self, number: f64) -> Result<(), E> {
+        match number as u32 {
+            gid if self.key == "data" && self.in_array && f64::from(gid) == number => {
+                let added = self.parent.gids.try_push(gid);
+                self.progress.check(added.map_err(Error::from))
+            }
+            _ => self.add_field(number.to_string()),
+        }
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Value<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Value<'_> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("any value")
+    }
+
+    fn visit_unit<E: de::Error>(self) -> Result<(), E> {
+        if self.in_array { self.add_field("null".into()) } else { Ok(()) }
+    }
+
+    fn visit_bool<E: de::Error>(self, value: bool) -> Result<(), E> {
+        self.add_field(value.to_string())
+    }
+
+    fn visit_u64<E: de::Error>(self, value: u64) -> Result<(), E> {
+        self.add_number(value as f64)
+    }
+
+    fn visit_i64<E: de::Error>(self, value: i64) -> Result<(), E> {
+        self.add_number(value as f64)
+    }
+
+    fn visit_f64<E: de::Error>(self, value: f64) -> Result<(), E> {
+        self.add_number(value)
+    }
+
+    fn visit_str<E: de::Error>(self, value: &str) -> Result<(), E> {
+        if self.key != "data" || self.in_array {
+            return self.add_field(value.to_owned());
+        }
+        let appended = self.parent.append_content(value);
+        self.progress.check(appended)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
+        let Self { parent, key, progress, .. } = self;
+        let depth = self.depth + usize::from(self.in_array);
+        progress.add_part(depth)?;
+        while entries
+            .next_element_seed(Value { parent, key, depth, in_array: true, progress })?
+            .is_some()
+        {}
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
+        let Self { parent, key, depth, progress, .. } = self;
+        progress.add_part(depth)?;
+        let mut element = Element::default();
+        if let Err(cause) = read_fields(&mut entries, &mut element, depth + 1, progress) {
+            if key == "layers" && progress.layer.is_none() {
+                progress.layer = element.text("name").map(str::to_owned);
+            }
+            return Err(cause);
+        }
+        element.name = element_name(key, &element).to_owned();
+        let adopted = parent.adopt(element);
+        progress.check(adopted)
+    }
+}
+
+fn read_fields<'de, A: MapAccess<'de>>(
+    entries: &mut A,
+    parent: &mut Element,
+    depth: usize,
+    progress: &mut Progress,
+) -> Result<(), A::Error> {
+    while let Some(key) = entries.next_key::<String>()? {
+        // Custom properties may hold anything. A long key would be copied for each array entry.
+        if key == "properties" || key.len() > LONGEST_KEY {
+            entries.next_value::<IgnoredAny>()?;
+        } else {
+            entries.next_value_seed(Value {
+                parent,
+                key: &key,
+                depth,
+                in_array: false,
+                progress,
+            })?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,101 @@
+//! From XML to elements, without recursion.
+
+use super::element::{Element, Tally, broken};
+use crate::base::error::{Error, Result};
+use crate::base::memory::Growable;
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
+
+#[derive(Default)]
+struct Builder {
+    /// The elements that have begun and not ended, outermost first.
+    open: Vec<Element>,
+    root: Option<Element>,
+    tally: Tally,
+}
+
+pub fn parse(text: &str) -> Result<Element> {
+    let mut reader = Reader::from_str(text);
+    let mut builder = Builder::default();
+    loop {
+        match reader.read_event().map_err(|cause| builder.broken(cause.to_string()))? {
+            Event::Start(tag) => builder.begin(&tag)?,
+            Event::End(_) => builder.end()?,
+            Event::Empty(tag) => builder.begin(&tag).and_then(|()| builder.end())?,
+            Event::Text(text) => builder.add_text(&text)?,
+            Event::CData(text) => builder.add_text(&text.xml10_content())?,
+            // Tile data holds no named entity, so one that is there is left to fail as a `&`.
+            Event::GeneralRef(entity) => {
+                let character = entity.resolve_char_ref().ok().flatten().unwrap_or('&');
+                builder.add_text(character.encode_utf8(&mut [0; 4]))?;
+            }
+            Event::Eof => {
+                return builder
+                    .root
+                    .take()
+                    .ok_or_else(|| builder.broken("it ends too soon".into()));
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Builder {
+    fn broken(&self, cause: String) -> Error {
+        let layer =
+            self.open.iter().rfind(|element| matches!(&*element.name, "layer" | "objectgroup"));
+        broken("XML", cause, layer.and_then(|layer| layer.text("name")))
+    }
+
+    fn is_in_tile_data(&self) -> bool {
+        self.open.last().is_some_and(|parent| matches!(&*parent.name, "data" | "chunk"))
+    }
+
+    fn begin(&mut self, tag: &BytesStart) -> Result<()> {
+        if self.root.is_some() {
+            return Err(self.broken("more follows its end".into()));
+        }
+        let mut element = Element { name: tag.name().0.to_owned(), ..Element::default() };
+        // A tile is folded into its parent when it ends, so it takes no room of its own.
+        let parts_each = usize::from(element.name != "tile" || !self.is_in_tile_data());
+        self.tally.add(parts_each, self.open.len())?;
+        // The check for repeated attributes takes quadratic time.
+        for attribute in tag.attributes().with_checks(false) {
+            let attribute = attribute.map_err(|cause| self.broken(cause.to_string()))?;
+            let value = attribute
+                .normalized_value(XmlVersion::Implicit1_0)
+                .map_err(|cause| self.broken(cause.to_string()))?;
+            self.tally.add(parts_each, self.open.len())?;
+            element.add_field(attribute.key.0, value.into_owned())?;
+        }
+        self.open.push(element);
+        Ok(())
+    }
+
+    fn end(&mut self) -> Result<()> {
+        let element =
+            self.open.pop().ok_or_else(|| self.broken("a tag ends that never began".into()))?;
+        if element.name == "tile" && self.is_in_tile_data() {
+            let gid = element
+                .gid("gid")
+                .map_err(|error| self.broken(error.to_string().trim_end_matches('.').into()))?;
+            return self
+                .open
+                .last_mut()
+                .map_or(Ok(()), |parent| Ok(parent.gids.try_push(gid.unwrap_or(0))?));
+        }
+        match self.open.last_mut() {
+            Some(parent) => parent.adopt(element)?,
+            None => self.root = Some(element),
+        }
+        Ok(())
+    }
+
+    fn add_text(&mut self, text: &str) -> Result<()> {
+        let is_wanted = self.is_in_tile_data() && !text.trim_start().is_empty();
+        self.open
+            .last_mut()
+            .filter(|_| is_wanted)
+            .map_or(Ok(()), |parent| parent.append_content(text))
+    }
+}

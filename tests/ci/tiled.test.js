@@ -1,0 +1,41 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { test } from 'node:test';
+import { assertRefused, importEntry } from '../support/package.js';
+
+const { parseTiled } = await importEntry('/tilemap');
+const folder = join(process.env.WAYFINDER_DATA, 'tiled');
+
+function figuresOf({ startCol, startRow }, { name, data, width }) {
+  const figures = { name, tiles: 0, gidSum: 0, colSum: 0, rowSum: 0 };
+  data.forEach((gid, index) => {
+    if (gid === 0) return;
+    figures.tiles++;
+    figures.gidSum += gid & 0x0fffffff;
+    figures.colSum += startCol + (index % width);
+    figures.rowSum += startRow + Math.floor(index / width);
+  });
+  return figures;
+}
+
+for (const [file, expected] of Object.entries(
+  JSON.parse(readFileSync(join(folder, 'expected.json'))),
+)) {
+  test(file, () => {
+    const resolve = (path) => readFileSync(join(folder, dirname(file), path));
+    const parse = () => parseTiled(readFileSync(join(folder, file)), { resolve });
+    if (['hexagonal', 'staggered'].includes(expected.orientation)) {
+      assertRefused(parse, 'INVALID_INPUT', new RegExp(expected.orientation));
+      return;
+    }
+    const map = parse();
+    assert.deepEqual(
+      {
+        orientation: map.orientation,
+        tileLayers: map.tileLayers.map((layer) => figuresOf(map, layer)),
+      },
+      expected,
+    );
+  });
+}

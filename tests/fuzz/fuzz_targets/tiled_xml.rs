@@ -1,0 +1,5 @@
+#![no_main]
+
+mod tiled;
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| tiled::exercise(b'<', input));
