@@ -33,6 +33,9 @@ pub const DIAGONAL: f64 = (SQRT_2 * (1u64 << 36) as f64) as u64 as f64 / (1u64 <
 /// Without a limit, a short search would sweep all of a large open map.
 const SWEEP_OVERRUN: i32 = 32;
 
+/// Past 2^17 cells, sums of [`DIAGONAL`] do round, by less than this share.
+const ROUNDING: f64 = 1e-12;
+
 // Directions as bits, turned so that the way of arrival is the lowest.
 const AHEAD: u8 = 1;
 const AHEAD_RIGHT: u8 = 1 << 1;
@@ -101,6 +104,7 @@ impl<'a, G: Guide> Jumps<'a, G> {
         }
     }
 
+    /// Queues a cell if this way to it is cheaper, and returns the cheapest cost known before.
     #[inline(never)]
     fn offer<Q: Queue, S: Store>(
         &self,
@@ -108,15 +112,17 @@ impl<'a, G: Guide> Jumps<'a, G> {
         parent: Node,
         cost: f64,
         frontier: &mut Frontier<Q, S>,
-    ) -> Allocated {
+    ) -> Allocated<f64> {
         let node = self.layout.node(cell);
-        if frontier.improves(node, cost) {
+        let known = frontier.store.cost(node);
+        if cost < known {
             frontier.reach(node, parent, cost, self.guide.estimate(node, cell))?;
         }
-        Ok(())
+        Ok(known.abs())
     }
 
-    /// Scans straight from `from` in each of the `directions`, and queues what it finds.
+    /// Scans straight from `from` in each of the `directions`, and queues what it finds. Stops and
+    /// returns false on finding a cell from which `from` itself is reached more cheaply.
     #[inline(always)]
     fn run_straight<Q: Queue, S: Store>(
         &self,
@@ -125,7 +131,7 @@ impl<'a, G: Guide> Jumps<'a, G> {
         parent: Node,
         cost: f64,
         frontier: &mut Frontier<Q, S>,
-    ) -> Allocated {
+    ) -> Allocated<bool> {
         for direction in ones(directions.into()).map(|direction| direction as usize % 8) {
             let lane = &self.lanes.lanes[direction / 2];
             let index = lane.index(from);
@@ -134,15 +140,14 @@ impl<'a, G: Guide> Jumps<'a, G> {
             let to_goal = self.goal_indices[direction / 2].wrapping_sub(index);
             if !stop.is_wall || to_goal < stop.distance {
                 let distance = stop.distance.min(to_goal) as i32;
-                self.offer(
-                    from.moved(DIRECTIONS[direction], distance),
-                    parent,
-                    cost + f64::from(distance),
-                    frontier,
-                )?;
+                let found = from.moved(DIRECTIONS[direction], distance);
+                let known = self.offer(found, parent, cost + f64::from(distance), frontier)?;
+                if known + f64::from(distance) + ROUNDING * cost < cost {
+                    return Ok(false);
+                }
             }
         }
-        Ok(())
+        Ok(true)
     }
 
     /// Sweeps from `node`, whose first step in `direction` is known to be allowed.
@@ -173,12 +178,14 @@ impl<'a, G: Guide> Jumps<'a, G> {
             let has_to_turn = self.policy == DiagonalPolicy::Always
                 && must_turn(self.moves.leaving(cell), direction);
             if (steps == limit) | (here == self.goal) | has_to_turn {
-                return self.offer(here, node, cost, frontier);
+                return self.offer(here, node, cost, frontier).map(drop);
             }
             let hint = self.hint(cell);
             let promising = if steps == to_goal { u8::MAX } else { hint };
-            self.run_straight(sides_of(direction) & promising, here, node, cost, frontier)?;
-            if hint >> direction & 1 == 1 {
+            // No cheapest route goes on through a cell that this sweep reaches too dearly.
+            let is_cheapest =
+                self.run_straight(sides_of(direction) & promising, here, node, cost, frontier)?;
+            if !is_cheapest || hint >> direction & 1 == 1 {
                 return Ok(());
             }
         }
