@@ -38,11 +38,15 @@ function encode(text: string): Uint8Array {
   return new Uint8Array(units.buffer);
 }
 
+/** JSON would write a typed array as an object, and `NaN` as a `null` that reads as left out. */
+function toJsonValue(_key: string, value: unknown): unknown {
+  if (typeof value === 'number' && !Number.isFinite(value)) return String(value);
+  return ArrayBuffer.isView(value) ? Array.from(value as Uint32Array) : value;
+}
+
 function stringify(name: string, parsed: object): string {
   try {
-    return JSON.stringify(parsed, (_key: string, value: unknown): unknown =>
-      ArrayBuffer.isView(value) ? Array.from(value as Uint32Array) : value,
-    );
+    return JSON.stringify(parsed, toJsonValue);
   } catch (error) {
     if (!(error instanceof TypeError || error instanceof RangeError)) throw error;
     throw invalid(`${name} is not plain JSON data: ${error.message}`);

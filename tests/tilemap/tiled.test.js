@@ -216,6 +216,42 @@ test("tile objects follow their tileset's alignment, and instances override thei
   assert.deepEqual(asked, Object.keys(files));
 });
 
+test('objects are not misread through odd tilesets, overrides or numbers', () => {
+  const shapeOf = (object, file) => {
+    const layers = [{ name: 'o', type: 'objectgroup', objects: [object] }];
+    const map = { ...JSON.parse(tmj({ tilesets: [{ firstgid: 1, source: 'set' }] })), layers };
+    return getCollisionShapes(parseTiled(map, { resolve: () => file }), 'o')[0];
+  };
+  const largest = { tilewidth: 64, tileheight: 64 };
+  for (const collection of [
+    tag('tileset', largest, tag('tile', { id: 1 }, tag('image', { width: 16, height: 8 }))),
+    { ...largest, tiles: [{ id: 1, imagewidth: 16, imageheight: 8 }] },
+  ]) {
+    assert.deepEqual(shapeOf({ gid: 2, y: 64 }, collection), {
+      type: 'rect',
+      x: 0,
+      y: 56,
+      width: 16,
+      height: 8,
+      rotation: 0,
+    });
+  }
+  assert.equal(
+    shapeOf({ template: 't', ellipse: false }, { object: { ellipse: true, width: 2 } }).type,
+    'rect',
+  );
+  assertRefused(
+    () => shapeOf({ gid: 1, width: 4 }, '<html>404</html>'),
+    'INVALID_INPUT',
+    /"set" is not a tileset/,
+  );
+  assertRefused(
+    () => shapeOf({ x: NaN, width: 4 }),
+    'INVALID_INPUT',
+    /x must be a number, but is "NaN"/,
+  );
+});
+
 test('a missing template matters only when its shape is asked for', () => {
   const source = tmx(
     {},

@@ -40,6 +40,7 @@ fn element_name<'a>(key: &'a str, element: &'a Element) -> &'a str {
         ("objects", _) => "object",
         ("tilesets", _) => "tileset",
         ("chunks", _) => "chunk",
+        ("tiles", _) => "tile",
         _ => key,
     }
 }

@@ -70,7 +70,8 @@ impl<'a> Object<'a> {
 
     fn form(self) -> Option<(&'static str, &'a Element)> {
         let has = |source: &Element, form| {
-            source.child(form).is_some() || source.text(form) == Some("true")
+            let is_overridden = self.own.text(form) == Some("false");
+            !is_overridden && (source.child(form).is_some() || source.text(form) == Some("true"))
         };
         self.sources()
             .find_map(|source| Some((FORMS.into_iter().find(|&form| has(source, form))?, source)))
@@ -215,12 +216,24 @@ impl ObjectReader<'_> {
         let template = object.template.filter(|_| object.own.text("gid").is_none());
         let (file, path) =
             template.map_or((self.map, ""), |template| (template.file, template.path));
-        let entry = tileset_of(file, gid)?;
+        let (first_gid, entry) = tileset_of(file, gid)?;
         self.charge(file.children.len() + entry.text("source").map_or(0, str::len))?;
         let external;
         let tileset = match entry.text("source").map(|source| beside(path, source)) {
             Some(source) => {
-                external = self.references.load(&source)?.ok_or(Obstacle::Missing(source))?;
+                let Some(loaded) = self.references.load(&source)? else {
+                    return Err(Obstacle::Missing(source));
+                };
+                if loaded.text("tilewidth").is_none() {
+                    return Err(error!(
+                        InvalidInput,
+                        "the file ",
+                        quoted(&source),
+                        " is not a tileset."
+                    )
+                    .into());
+                }
+                external = loaded;
                 &*external
             }
             None => entry,
@@ -228,8 +241,8 @@ impl ObjectReader<'_> {
 
         // Old maps leave out the size of a tile object that was never resized.
         if bounds.width == 0.0 && bounds.height == 0.0 {
-            (bounds.width, bounds.height) =
-                (tileset.size("tilewidth")? as f64, tileset.size("tileheight")? as f64);
+            self.charge(tileset.children.len())?;
+            (bounds.width, bounds.height) = tile_size(tileset, gid - first_gid)?;
         }
         let anchor = anchor_of(tileset.text("objectalignment").unwrap_or("unspecified"))?;
         let corner = Vertex { x: -anchor.x * bounds.width, y: -anchor.y * bounds.height }
@@ -238,8 +251,8 @@ impl ObjectReader<'_> {
     }
 }
 
-/// The tileset with the highest first gid that is not above `gid`.
-fn tileset_of(file: &Element, gid: u32) -> Result<&Element> {
+/// The highest first gid that is not above `gid`, and its tileset.
+fn tileset_of(file: &Element, gid: u32) -> Result<(u32, &Element)> {
     let mut best = None;
     for tileset in file.children("tileset") {
         let first = tileset.gid("firstgid")?.unwrap_or(1);
@@ -247,8 +260,22 @@ fn tileset_of(file: &Element, gid: u32) -> Result<&Element> {
             best = Some((first, tileset));
         }
     }
-    best.map(|(_, tileset)| tileset)
-        .ok_or_else(|| error!(InvalidInput, "no tileset holds its gid ", gid as usize, "."))
+    best.ok_or_else(|| error!(InvalidInput, "no tileset holds its gid ", gid as usize, "."))
+}
+
+/// In a collection of images, each tile has a size of its own.
+fn tile_size(tileset: &Element, id: u32) -> Result<(f64, f64)> {
+    let tile = tileset.children("tile").find(|tile| tile.gid("id") == Ok(Some(id)));
+    let holders = [
+        (tile, ["width", "height"]),
+        (tile.and_then(|tile| tile.child("image")), ["width", "height"]),
+        (tile, ["imagewidth", "imageheight"]),
+    ];
+    let own = holders.into_iter().find_map(|(holder, names)| {
+        Some((holder.filter(|holder| holder.text(names[0]).is_some())?, names))
+    });
+    let (holder, [width, height]) = own.unwrap_or((tileset, ["tilewidth", "tileheight"]));
+    Ok((holder.size(width)? as f64, holder.size(height)? as f64))
 }
 
 /// As shares of the object's width and height.
