@@ -41,6 +41,17 @@ test('an early finish gives budget-exceeded, and the search goes on', () => {
     assertRefused(() => search.step(budget), 'INVALID_INPUT');
 });
 
+test('an early finish does not pass for the final route to a blocked goal', () => {
+  for (const mode of MODES) {
+    const search = drawn(['.....#']).beginPath(at(0, 0), at(5, 0), { partial: true, mode });
+    assert.deepEqual([search.step(2), search.finish().status], [false, 'budget-exceeded']);
+    assert.deepEqual(
+      [search.step(9), search.finish().status, search.finish().cost],
+      [true, 'blocked-goal', 4],
+    );
+  }
+});
+
 test('known islands do not make a standard search end sooner', () => {
   const grid = drawn(['....#.']);
   grid.isReachable(at(0, 0), at(5, 0));

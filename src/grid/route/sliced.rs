@@ -4,7 +4,7 @@ use super::{Request, Route, SearchMode, SearchOptions, Settings};
 use crate::base::check;
 use crate::base::error::Result;
 use crate::base::memory::Growable;
-use crate::grid::{Cell, Grid};
+use crate::grid::{Cell, Grid, RouteStatus};
 use crate::search::{Heap, Node, Paged, Queue, Search, Store};
 
 pub struct PathSearch<Q = Heap, S = Paged> {
@@ -15,6 +15,7 @@ pub struct PathSearch<Q = Heap, S = Paged> {
     edition: f64,
     /// False until the first step, which plans.
     is_under_way: bool,
+    is_over: bool,
 }
 
 impl<Q: Queue, S: Store> PathSearch<Q, S> {
@@ -29,7 +30,16 @@ impl<Q: Queue, S: Store> PathSearch<Q, S> {
         let settings = Settings::new(options, grid)?;
         let mut request = Request::to_one(grid, &settings, ends.0, ends.1)?;
         request.begin(grid, &mut search)?;
-        Ok(Self { settings, ends, request, search, edition: grid.edition, is_under_way: false })
+        let is_over = request.is_settled;
+        Ok(Self {
+            settings,
+            ends,
+            request,
+            search,
+            edition: grid.edition,
+            is_under_way: false,
+            is_over,
+        })
     }
 
     /// Expands up to `max_nodes` more nodes, and says whether the search is over.
@@ -58,13 +68,18 @@ impl<Q: Queue, S: Store> PathSearch<Q, S> {
             }
         }
         self.is_under_way = true;
-        Ok(self.request.step(grid, &self.settings, &mut self.search, budget)?)
+        self.is_over = self.request.step(grid, &self.settings, &mut self.search, budget)?;
+        Ok(self.is_over)
     }
 
     /// The result so far. The search can go on afterwards.
     pub fn finish(&self, grid: &mut Grid) -> Result<Route> {
         grid.check_edition(self.edition)?;
-        let outcome = self.request.outcome(grid, &self.settings, &self.search)?;
+        let mut outcome = self.request.outcome(grid, &self.settings, &self.search)?;
+        // Even if the goal is known to be blocked, a partial route is not yet the final one.
+        if !self.is_over {
+            outcome.status = RouteStatus::BudgetExceeded;
+        }
         Ok(grid.present(outcome, &self.settings, None)?)
     }
 
