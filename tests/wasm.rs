@@ -28,10 +28,10 @@ fn the_configuration_crosses_with_its_defaults() {
 #[wasm_bindgen_test]
 fn a_route_is_posted_as_numbers() {
     let mut core = grid(r#"{ "width": 2, "height": 1, "cellSize": 2, "defaultCost": 3 }"#);
-    let route = read(core.find_path(0.0, 0.0, 1.0, 0.0, None).unwrap(), 16);
-    assert_eq!(route[..6], [0.0, 6.0, 2.0, 0.0, 2.0, 2.0]);
-    assert_eq!(route[6..10], [0.0, 0.0, 1.0, 0.0]);
-    assert_eq!(route[10..], [1.0, 0.0, 1.0, 3.0, 0.0, 1.0]);
+    let route = read(core.find_path(0.0, 0.0, 1.0, 0.0, None).unwrap(), 15);
+    assert_eq!(route[..7], [0.0, 6.0, 2.0, 0.0, 0.0, 2.0, 2.0]);
+    assert_eq!(route[7..11], [0.0, 0.0, 1.0, 0.0]);
+    assert_eq!(route[11..], [1.0, 1.0, 3.0, 1.0]);
 }
 
 #[wasm_bindgen_test]

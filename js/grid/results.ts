@@ -14,15 +14,10 @@ import {
   type WorldPoint,
 } from './core.js';
 
-const ROUTE_HEADER: number = 6;
+const ROUTE_HEADER: number = 7;
 
 function cellFrom(floats: Float64Array, at: number): Cell {
   return { x: floats[at] | 0, z: floats[at + 1] | 0 };
-}
-
-function pointFrom(floats: Float64Array, at: number): WorldPoint {
-  const y: number = floats[at + 1];
-  return { x: floats[at], y: Object.is(y, 0) ? 0 : y, z: floats[at + 2] };
 }
 
 export function buildCell(address: number): Cell | null {
@@ -30,7 +25,9 @@ export function buildCell(address: number): Cell | null {
 }
 
 export function buildPoint(address: number): WorldPoint {
-  return pointFrom(instance.floats(), floatIndex(address));
+  const floats: Float64Array = instance.floats();
+  const at: number = floatIndex(address);
+  return { x: floats[at], y: floats[at + 1], z: floats[at + 2] };
 }
 
 export function buildCellState(address: number): CellState {
@@ -47,14 +44,17 @@ export function buildCellState(address: number): CellState {
 export function buildRoute(address: number): RouteResult {
   const floats: Float64Array = instance.floats();
   const header: number = floatIndex(address);
-  const cells: Cell[] = new Array(floats[header + 4] | 0);
-  const points: WorldPoint[] = new Array(floats[header + 5] | 0);
-  let at: number = header + ROUTE_HEADER;
-  for (let index: number = 0; index < cells.length; index++, at += 2) {
-    cells[index] = cellFrom(floats, at);
-  }
-  for (let index: number = 0; index < points.length; index++, at += 3) {
-    points[index] = pointFrom(floats, at);
+  const y: number = Object.is(floats[header + 4], 0) ? 0 : floats[header + 4];
+  const cellCount: number = floats[header + 5] | 0;
+  const pointCount: number = floats[header + 6] | 0;
+  const cells: Cell[] = new Array(cellCount);
+  const points: WorldPoint[] = new Array(pointCount);
+  // One loop for both, since building these objects is much of the time of a quick search.
+  for (let index: number = 0; index < cellCount || index < pointCount; index++) {
+    const cell: number = header + ROUTE_HEADER + 2 * index;
+    const point: number = cell + 2 * cellCount;
+    if (index < cellCount) cells[index] = cellFrom(floats, cell);
+    if (index < pointCount) points[index] = { x: floats[point], y, z: floats[point + 1] };
   }
   return {
     status: constants.routeStatuses[floats[header] | 0],

@@ -18,7 +18,7 @@ pub struct Route {
     config: GridConfig,
     layout: Layout,
     agent_size: u32,
-    y: f64,
+    pub y: f64,
 }
 
 impl Route {
