@@ -6,7 +6,7 @@
 //! may go on. Hints skip only steps that would do nothing, so they change no answer.
 
 use super::lanes::{Lane, Lanes, STRIDE};
-use super::{halts, sides_of, sweep_directions};
+use super::rules::{halts, sides_of, sweep_directions};
 use crate::base::bits::{Bits, low_bits, ones};
 use crate::base::memory::{self, Allocated, Growable};
 use crate::grid::DiagonalPolicy;

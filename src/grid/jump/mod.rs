@@ -10,6 +10,7 @@
 mod hints;
 mod lanes;
 mod legs;
+mod rules;
 
 use super::DiagonalPolicy;
 use super::layout::{Layout, Position};
@@ -24,6 +25,7 @@ pub use lanes::Lanes;
 use lanes::STRIDE;
 pub use legs::fill_in;
 use legs::last_direction;
+use rules::{halts, must_turn, sides_of, sweep_directions, turns};
 use std::f64::consts::SQRT_2;
 
 /// √2 to 36 binary places. Sums of it are exact, so routes of equal length tie exactly.
@@ -35,15 +37,6 @@ const SWEEP_OVERRUN: i32 = 32;
 
 /// Past 2^17 cells, sums of [`DIAGONAL`] do round, by less than this share.
 const ROUNDING: f64 = 1e-12;
-
-// Directions as bits, turned so that the way of arrival is the lowest.
-const AHEAD: u8 = 1;
-const AHEAD_RIGHT: u8 = 1 << 1;
-const RIGHT: u8 = 1 << 2;
-const BEHIND_RIGHT: u8 = 1 << 3;
-const BEHIND_LEFT: u8 = 1 << 5;
-const LEFT: u8 = 1 << 6;
-const AHEAD_LEFT: u8 = 1 << 7;
 
 pub struct Jumps<'a, G> {
     layout: Layout,
@@ -225,60 +218,4 @@ impl<G: Guide> Space for Jumps<'_, G> {
         }
         Ok(())
     }
-}
-
-#[inline(always)]
-fn sweep_directions(policy: DiagonalPolicy) -> u8 {
-    if policy == DiagonalPolicy::Never { 0b0100_0100 } else { 0b1010_1010 }
-}
-
-/// The two straight directions that a sweep scans in.
-#[inline(always)]
-fn sides_of(direction: u32) -> u8 {
-    let sides = if direction % 2 == 1 { AHEAD_LEFT | AHEAD_RIGHT } else { LEFT | RIGHT };
-    sides.rotate_left(direction)
-}
-
-/// The directions in which a sweep cannot simply go on from a cell that allows these moves.
-#[inline(always)]
-fn halts(policy: DiagonalPolicy, allowed: u8) -> u8 {
-    let mut halts = !allowed;
-    if policy == DiagonalPolicy::Always {
-        for direction in [1, 3, 5, 7] {
-            halts |= u8::from(must_turn(allowed, direction)) << direction;
-        }
-    }
-    halts & sweep_directions(policy)
-}
-
-/// The ways on from a cell that no other route reaches as cheaply, given its open neighbours.
-#[inline(always)]
-fn turns(policy: DiagonalPolicy, is_sweep: bool, open: u8) -> u8 {
-    let unless_open = |neighbour: u8, ways: u8| if open & neighbour == 0 { ways } else { 0 };
-    let others = match (policy, is_sweep) {
-        (DiagonalPolicy::Never, true) => LEFT | RIGHT,
-        (DiagonalPolicy::NoCut, true) => AHEAD_LEFT | AHEAD_RIGHT,
-        (DiagonalPolicy::Always, true) => {
-            AHEAD_LEFT
-                | AHEAD_RIGHT
-                | unless_open(BEHIND_LEFT, LEFT)
-                | unless_open(BEHIND_RIGHT, RIGHT)
-        }
-        (DiagonalPolicy::Always, false) => {
-            unless_open(LEFT, AHEAD_LEFT) | unless_open(RIGHT, AHEAD_RIGHT)
-        }
-        (_, false) => {
-            unless_open(BEHIND_LEFT, LEFT | AHEAD_LEFT)
-                | unless_open(BEHIND_RIGHT, RIGHT | AHEAD_RIGHT)
-        }
-    };
-    AHEAD | others
-}
-
-/// Whether a sweep that cuts corners is forced to turn at a cell with these open neighbours. No
-/// other sweep ever is.
-#[inline(always)]
-fn must_turn(open: u8, direction: u32) -> bool {
-    let open = open.rotate_right(direction);
-    open & turns(DiagonalPolicy::Always, true, open) & (LEFT | RIGHT) != 0
 }

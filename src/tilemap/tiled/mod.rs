@@ -7,6 +7,7 @@ mod layers;
 mod objects;
 mod references;
 mod tiles;
+mod tilesets;
 mod types;
 mod xml;
 
@@ -50,7 +51,7 @@ pub fn parse(source: &[u8], resolve: Resolve) -> Result<ParsedTilemap> {
     let is_orthogonal = settings.orientation == Orientation::Orthogonal;
     let mut objects =
         ObjectReader { map: &map, references: References::new(resolve), is_orthogonal, glances: 0 };
-    let mut parsed = settings.into_tilemap(extent, references::list_tilesets(&map)?);
+    let mut parsed = settings.into_tilemap(extent, tilesets::list_tilesets(&map)?);
     for layer in &layers {
         let added = match layer.kind {
             LayerKind::Tiles => tiles::read_layer(layer, extent_of(layer)?, spans_map)

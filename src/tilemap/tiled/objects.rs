@@ -3,6 +3,7 @@
 use super::element::{Element, parse_number, quoted};
 use super::layers::Layer;
 use super::references::{References, beside};
+use super::tilesets::{anchor_of, tile_size, tileset_of};
 use super::{MapObject, ObjectLayer};
 use crate::base::error::{Error, Result, error};
 use crate::base::memory::Growable;
@@ -249,58 +250,6 @@ impl ObjectReader<'_> {
             .rotated(bounds.rotation);
         Ok(ShapeBox { x: bounds.x + corner.x, y: bounds.y + corner.y, ..bounds })
     }
-}
-
-/// The highest first gid that is not above `gid`, and its tileset.
-fn tileset_of(file: &Element, gid: u32) -> Result<(u32, &Element)> {
-    let mut best = None;
-    for tileset in file.children("tileset") {
-        let first = tileset.gid("firstgid")?.unwrap_or(1);
-        if first <= gid && best.is_none_or(|(highest, _)| first > highest) {
-            best = Some((first, tileset));
-        }
-    }
-    best.ok_or_else(|| error!(InvalidInput, "no tileset holds its gid ", gid as usize, "."))
-}
-
-/// In a collection of images, each tile has a size of its own.
-fn tile_size(tileset: &Element, id: u32) -> Result<(f64, f64)> {
-    let tile = tileset.children("tile").find(|tile| tile.gid("id") == Ok(Some(id)));
-    let holders = [
-        (tile, ["width", "height"]),
-        (tile.and_then(|tile| tile.child("image")), ["width", "height"]),
-        (tile, ["imagewidth", "imageheight"]),
-    ];
-    let own = holders.into_iter().find_map(|(holder, names)| {
-        Some((holder.filter(|holder| holder.text(names[0]).is_some())?, names))
-    });
-    let (holder, [width, height]) = own.unwrap_or((tileset, ["tilewidth", "tileheight"]));
-    Ok((holder.size(width)? as f64, holder.size(height)? as f64))
-}
-
-/// As shares of the object's width and height.
-fn anchor_of(alignment: &str) -> Result<Vertex> {
-    const BY_ROWS: [&str; 9] = [
-        "topleft",
-        "top",
-        "topright",
-        "left",
-        "center",
-        "right",
-        "bottomleft",
-        "bottom",
-        "bottomright",
-    ];
-    let name = if alignment == "unspecified" { "bottomleft" } else { alignment };
-    let Some(index) = BY_ROWS.iter().position(|&known| known == name) else {
-        return Err(error!(
-            InvalidInput,
-            "its tileset's objectalignment ",
-            quoted(alignment),
-            " is unknown."
-        ));
-    };
-    Ok(Vertex { x: (index % 3) as f64 / 2.0, y: (index / 3) as f64 / 2.0 })
 }
 
 fn capsule_in(ShapeBox { x, y, width, height, rotation }: ShapeBox) -> Capsule {

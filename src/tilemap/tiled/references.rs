@@ -1,6 +1,5 @@
 //! The templates and tilesets that a map refers to. Each is asked for once, when a shape needs it.
 
-use super::Tileset;
 use super::element::{Element, quoted};
 use crate::base::error::Result;
 use std::collections::HashMap;
@@ -48,18 +47,4 @@ pub fn beside(file: &str, path: &str) -> String {
         }
     }
     parts.join("/")
-}
-
-pub fn list_tilesets(map: &Element) -> Result<Vec<Tileset>> {
-    let describe = |tileset: &Element| {
-        Ok(Tileset {
-            first_gid: tileset
-                .gid("firstgid")
-                .map_err(|error| error.about("A tileset".into()))?
-                .unwrap_or(1),
-            name: tileset.text("name").map(str::to_owned),
-            source: tileset.text("source").map(str::to_owned),
-        })
-    };
-    map.children("tileset").map(describe).collect()
 }
