@@ -18,6 +18,9 @@ pub trait Tiles {
 
     fn is_walkable(&mut self, cell: GridCell) -> Result<bool, Self::Error>;
 
+    /// If not, every cell costs 1 and [`cost`](Self::cost) is never asked.
+    fn has_costs(&self) -> bool;
+
     fn cost(&mut self, cell: GridCell) -> Result<f64, Self::Error>;
 }
 
@@ -39,6 +42,8 @@ impl Graph {
                 cost: 0.0,
             }));
         }
+        // Suits costs up to about 10. Dearer steps are queued more slowly, but still in order.
+        let span = if tiles.has_costs() { 16.0 } else { 3.0 };
         let mut space = GraphSpace::new(self, tiles, goal)?;
         if !space.is_walkable(space.goal)? {
             return Ok(None);
@@ -46,8 +51,7 @@ impl Graph {
 
         let start = space.pages.node(start)?;
         let trail = with_search(|search| -> Result<_, T::Error> {
-            // Suits costs up to about 10. Dearer steps are queued more slowly, but still in order.
-            search.frontier.queue.set_span(16.0);
+            search.frontier.queue.set_span(span);
             search.restart(space.pages.node_count(), &[start])?;
             match search.step(&mut space, UNLIMITED)? {
                 Progress::Found { goal, .. } => Ok(Some(search.trail(goal)?)),

@@ -3,28 +3,32 @@
 
 use super::GridCell;
 use crate::base::error::{Result, error};
-use crate::base::memory::{Growable, OutOfMemory};
+use crate::base::memory::{Allocated, Growable, OutOfMemory};
 use crate::search::Node;
 use std::collections::HashMap;
 
 const SIDE: i32 = 16;
 const PAGE_NODES: usize = (SIDE * SIDE) as usize;
 const MOST_NODES: usize = 1 << 25;
+
+/// The straight steps, and then the diagonal ones. Diagonal `i` lies between straight `i` and `i + 1`.
+const STEPS: [(i32, i32); 8] =
+    [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
 const UNLINKED: Node = Node::MAX;
 
 struct Page {
     corner: GridCell,
     /// The first node of each page in the 3 × 3 around this one, once it has been needed.
     around: [Node; 9],
-    /// What the predicates have said, so that each is asked once for a cell.
+    /// What the predicate has said, so that it is asked once for a cell.
     is_walkable: [Option<bool>; PAGE_NODES],
-    /// `NaN` until asked.
-    costs: [f64; PAGE_NODES],
 }
 
 #[derive(Default)]
 pub struct Pages {
     pages: Vec<Page>,
+    /// For each node, `NaN` until asked. It grows only when a cost is asked for.
+    costs: Vec<f64>,
     first_nodes: HashMap<(i64, i64), Node>,
 }
 
@@ -51,18 +55,33 @@ impl Pages {
         GridCell { col: corner.col + f64::from(col), row: corner.row + f64::from(row) }
     }
 
-    /// The node one step away, whose cell is `cell`.
+    /// The nodes one of each of the [`STEPS`] away. They may lie outside the graph.
     #[inline(always)]
-    pub fn neighbour(&mut self, node: Node, step: (i32, i32), cell: GridCell) -> Result<Node> {
+    pub fn neighbours(&mut self, node: Node) -> Result<[Node; 8]> {
         let (col, row) = within_page(node);
-        let (col, row) = (col + step.0, row + step.1);
-        let offset = (row.rem_euclid(SIDE) * SIDE + col.rem_euclid(SIDE)) as Node;
-        let page = node as usize / PAGE_NODES;
-        let place = (4 + 3 * row.div_euclid(SIDE) + col.div_euclid(SIDE)) as usize;
-        if self.pages[page].around[place] == UNLINKED {
-            self.pages[page].around[place] = self.node(cell)? - offset;
+        if (1..SIDE - 1).contains(&col) && (1..SIDE - 1).contains(&row) {
+            return Ok(STEPS.map(|(across, down)| node.wrapping_add_signed(down * SIDE + across)));
         }
-        Ok(self.pages[page].around[place] + offset)
+        self.neighbours_across_pages(node)
+    }
+
+    #[inline(never)]
+    fn neighbours_across_pages(&mut self, node: Node) -> Result<[Node; 8]> {
+        let (page, (col, row)) = (node as usize / PAGE_NODES, within_page(node));
+        let mut nodes = [0; 8];
+        for (next, (across, down)) in nodes.iter_mut().zip(STEPS) {
+            let (col, row) = (col + across, row + down);
+            let offset = (row.rem_euclid(SIDE) * SIDE + col.rem_euclid(SIDE)) as Node;
+            let place = (4 + 3 * row.div_euclid(SIDE) + col.div_euclid(SIDE)) as usize;
+            if self.pages[page].around[place] == UNLINKED {
+                let corner = self.pages[page].corner;
+                let cell =
+                    GridCell { col: corner.col + f64::from(col), row: corner.row + f64::from(row) };
+                self.pages[page].around[place] = self.node(cell)? - offset;
+            }
+            *next = self.pages[page].around[place] + offset;
+        }
+        Ok(nodes)
     }
 
     #[inline(always)]
@@ -71,8 +90,11 @@ impl Pages {
     }
 
     #[inline(always)]
-    pub fn cost(&mut self, node: Node) -> &mut f64 {
-        &mut self.pages[node as usize / PAGE_NODES].costs[node as usize % PAGE_NODES]
+    pub fn cost(&mut self, node: Node) -> Allocated<&mut f64> {
+        if self.costs.len() <= node as usize {
+            self.costs.extend_to(self.node_count(), f64::NAN)?;
+        }
+        Ok(&mut self.costs[node as usize])
     }
 
     fn add_page(&mut self, corner: (i64, i64)) -> Result<Node> {
@@ -88,7 +110,6 @@ impl Pages {
             corner: GridCell { col: corner.0 as f64, row: corner.1 as f64 },
             around: [UNLINKED; 9],
             is_walkable: [None; PAGE_NODES],
-            costs: [f64::NAN; PAGE_NODES],
         })?;
         self.first_nodes.insert(corner, first as Node);
         Ok(first as Node)

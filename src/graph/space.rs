@@ -2,16 +2,13 @@
 
 use super::pages::Pages;
 use super::{DiagonalMovement, Graph, GridCell, Tiles};
+use crate::base::bits::ones;
 use crate::base::error::{Result, error};
 use crate::search::{Estimate, Frontier, Node, Queue, Space, Store};
 use std::f64::consts::SQRT_2;
 
 /// Of a straight step and of a diagonal one.
 pub const LENGTHS: [f64; 2] = [1.0, SQRT_2];
-
-/// The straight steps, and then the diagonal ones. Diagonal `i` lies between straight `i` and `i + 1`.
-const STEPS: [(i32, i32); 8] =
-    [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
 
 /// Dearer steps count as this, so that no sum of them becomes infinite and hides a route.
 const DEAREST_STEP: f64 = 1e300;
@@ -32,17 +29,27 @@ impl<'a, T: Tiles> GraphSpace<'a, T> {
 
     #[inline(always)]
     pub fn is_walkable(&mut self, node: Node) -> Result<bool, T::Error> {
-        if let Some(known) = *self.pages.is_walkable(node) {
-            return Ok(known);
+        match *self.pages.is_walkable(node) {
+            Some(known) => Ok(known),
+            None => self.ask_whether_walkable(node),
         }
-        let answer = self.tiles.is_walkable(self.pages.cell(node))?;
+    }
+
+    #[inline(never)]
+    fn ask_whether_walkable(&mut self, node: Node) -> Result<bool, T::Error> {
+        let cell = self.pages.cell(node);
+        let answer = self.graph.contains(cell) && self.tiles.is_walkable(cell)?;
         Ok(*self.pages.is_walkable(node).insert(answer))
     }
 
     #[inline(always)]
     pub fn cost(&mut self, node: Node) -> Result<f64, T::Error> {
-        if self.pages.cost(node).is_nan() {
-            let cell = self.pages.cell(node);
+        if !self.tiles.has_costs() {
+            return Ok(1.0);
+        }
+        let cell = self.pages.cell(node);
+        let known = self.pages.cost(node)?;
+        if known.is_nan() {
             let cost = self.tiles.cost(cell)?;
             if !cost.is_finite() {
                 let refusal = error!(
@@ -57,9 +64,29 @@ impl<'a, T: Tiles> GraphSpace<'a, T> {
                 );
                 return Err(refusal.into());
             }
-            *self.pages.cost(node) = cost;
+            *known = cost;
         }
-        Ok(*self.pages.cost(node))
+        Ok(*known)
+    }
+
+    /// A bit for each neighbour that a step may enter.
+    #[inline(always)]
+    fn moves(&mut self, neighbours: &[Node; 8]) -> Result<u8, T::Error> {
+        let mut moves = 0;
+        for (index, &next) in neighbours.iter().enumerate().take(4) {
+            moves |= u8::from(self.is_walkable(next)?) << index;
+        }
+        let passable_corners = match self.graph.diagonal {
+            DiagonalMovement::Never => return Ok(moves),
+            DiagonalMovement::Always => 0b1111,
+            DiagonalMovement::NoCornerCutting => moves & (moves >> 1 | moves << 3),
+        };
+        for (index, &next) in neighbours[4..].iter().enumerate() {
+            if passable_corners >> index & 1 == 1 {
+                moves |= u8::from(self.is_walkable(next)?) << (4 + index);
+            }
+        }
+        Ok(moves)
     }
 }
 
@@ -77,30 +104,24 @@ impl<T: Tiles> Space for GraphSpace<'_, T> {
         cost: f64,
         frontier: &mut Frontier<Q, S>,
     ) -> Result<(), T::Error> {
-        let Graph { diagonal, heuristic, .. } = *self.graph;
-        let here = self.pages.cell(node);
-        let step_count = if diagonal == DiagonalMovement::Never { 4 } else { 8 };
-        let mut is_open = [false; 8];
-        for (index, &step) in STEPS[..step_count].iter().enumerate() {
-            let cell =
-                GridCell { col: here.col + f64::from(step.0), row: here.row + f64::from(step.1) };
-            let cuts_corner = index >= 4 && !(is_open[index % 4] && is_open[(index + 1) % 4]);
-            if !self.graph.contains(cell)
-                || cuts_corner && diagonal == DiagonalMovement::NoCornerCutting
-            {
-                continue;
-            }
-            let next = self.pages.neighbour(node, step, cell)?;
-            frontier.store.cover(self.pages.node_count())?;
-            is_open[index] = self.is_walkable(next)?;
-            // A cell that even a free step would not improve has no need of its cost.
-            if !is_open[index] || !frontier.improves(next, cost) {
-                continue;
-            }
+        let neighbours = self.pages.neighbours(node)?;
+        frontier.store.cover(self.pages.node_count())?;
+
+        // A neighbour that even the cheapest possible step would not improve needs no more thought.
+        let cheapest = if self.tiles.has_costs() { 0.0 } else { 1.0 };
+        let mut promising = 0;
+        for (index, &next) in neighbours.iter().enumerate() {
+            promising |=
+                u8::from(frontier.improves(next, cost + cheapest * LENGTHS[index / 4])) << index;
+        }
+        for index in
+            ones((promising & self.moves(&neighbours)?).into()).map(|index| index as usize % 8)
+        {
+            let next = neighbours[index];
             // The kernel needs costs that never fall. A negative one still gives some route.
             let total = cost + (self.cost(next)? * LENGTHS[index / 4]).clamp(0.0, DEAREST_STEP);
             if frontier.improves(next, total) {
-                let remaining = heuristic.between(cell, self.goal_cell);
+                let remaining = self.graph.heuristic.between(self.pages.cell(next), self.goal_cell);
                 frontier.reach(next, node, total, Estimate::ranked(remaining))?;
             }
         }

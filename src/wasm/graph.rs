@@ -81,8 +81,12 @@ impl Tiles for Callbacks<'_> {
         self.input.is_walkable(cell.col, cell.row)
     }
 
+    fn has_costs(&self) -> bool {
+        self.has_cost
+    }
+
     fn cost(&mut self, cell: GridCell) -> Result<f64, JsValue> {
-        if self.has_cost { self.input.cost(cell.col, cell.row) } else { Ok(1.0) }
+        self.input.cost(cell.col, cell.row)
     }
 }
 
