@@ -5,8 +5,7 @@ use super::steps::{Guide, Steps, price};
 use super::view::View;
 use super::weights::Weights;
 use crate::base::memory::Allocated;
-use crate::search::PlainSearch;
-use crate::search::{Dense, Dial, Frontier, Node, Search, UNLIMITED};
+use crate::search::{Dense, Dial, Frontier, Node, PlainSearch, Search, UNLIMITED};
 use std::f64::consts::SQRT_2;
 
 /// With more to a usual step, most of Dial's buckets would be empty.

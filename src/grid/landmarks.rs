@@ -13,8 +13,7 @@ use super::islands::Island;
 use super::view::View;
 use super::weights::Weights;
 use crate::base::memory::{self, Allocated, Growable};
-use crate::search::Node;
-use crate::search::{PlainSearch, with_search};
+use crate::search::{Node, PlainSearch, with_search};
 use wide::u16x8;
 
 /// One SIMD register of distances.

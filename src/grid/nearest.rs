@@ -10,8 +10,7 @@ use super::{AgentOptions, Cell, Grid};
 use crate::base::check;
 use crate::base::error::Result;
 use crate::base::memory::Allocated;
-use crate::search::Node;
-use crate::search::with_search;
+use crate::search::{Node, with_search};
 use tsify::Tsify;
 
 /// The options of `nearestOpen`.

@@ -7,8 +7,7 @@ use super::{AgentOptions, Cell, Grid};
 use crate::base::check;
 use crate::base::error::Result;
 use crate::base::memory::{self, Growable};
-use crate::search::Dense;
-use crate::search::with_search;
+use crate::search::{Dense, with_search};
 use tsify::Tsify;
 
 /// A cell, and the cheapest cost of reaching it.

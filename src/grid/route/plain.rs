@@ -6,8 +6,7 @@ use crate::base::error::Result;
 use crate::base::memory::Allocated;
 use crate::grid::agent::{Agent, locate_all};
 use crate::grid::{AgentOptions, Cell, Grid, WorldXZ};
-use crate::search::{PlainSearch, with_search};
-use crate::search::{Progress, UNLIMITED};
+use crate::search::{PlainSearch, Progress, UNLIMITED, with_search};
 
 /// A failed search that expands no more than this is not worth labelling the islands for.
 const NEGLIGIBLE_FLOOD: u32 = 128;
@@ -88,7 +87,7 @@ impl Request {
         let head_start = if self.knows_islands {
             UNLIMITED
         } else {
-            grid.floor(settings.agent.body)?.island_work()
+            self.in_own_nodes(grid.floor(settings.agent.body)?.island_work())
         };
         let is_over = head_start > 0 && self.step(grid, settings, search, head_start)?;
         let needs_islands = match search.progress() {

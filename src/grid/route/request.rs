@@ -17,6 +17,9 @@ use std::f64::consts::SQRT_2;
 /// How far one jump usually raises a node's priority at most, in cells.
 const JUMP_SPAN: f64 = 128.0;
 
+const STEPS_PER_JUMP: u32 = 64;
+const SHORT_SEARCH: u32 = 500;
+
 /// How to search. It follows from the terrain and the arguments, never from what is cached.
 #[derive(Clone, Copy, Default)]
 struct Plan {
@@ -184,6 +187,12 @@ impl Request {
             Some(if ran_out { RouteStatus::BudgetExceeded } else { RouteStatus::Unreachable });
         self.known_visited = Some(island.size.min(max_visited));
         self.is_settled = true;
+    }
+
+    /// Roughly how many nodes this search expands in the time of so many single steps. A jump over
+    /// open ground is far dearer than a step, but a short search should never run out.
+    pub fn in_own_nodes(&self, steps: u32) -> u32 {
+        if self.plan.jumps { steps.min(SHORT_SEARCH + steps / STEPS_PER_JUMP) } else { steps }
     }
 
     pub fn begin<Q: Queue, S: Store>(
