@@ -17,6 +17,7 @@ for (const target of [[], ['--target', WASM_TARGET]]) {
 
 run('cargo', [
   'clippy',
+  '--locked',
   '--manifest-path',
   'tests/fuzz/Cargo.toml',
   '--target-dir',

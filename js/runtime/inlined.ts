@@ -1,7 +1,7 @@
 // Reads a wasm binary that the build wrote into a string.
 //
 // Base64 spreads each byte over its neighbours, which hides repeats from gzip and makes the download
-// a third larger. Here a byte always gives the same characters: one if it is among the binary's most
+// a quarter larger. Here a byte always gives the same characters: one if it is among the binary's most
 // common bytes, otherwise an escape and one more. All are printable ASCII.
 
 /** The characters from `#` on stand for ranks, and the two after those are the escapes. */
