@@ -1,6 +1,6 @@
 // From js/ to dist/: one module and one declaration file for each entry point.
 
-import { copyFileSync, mkdirSync, rmSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Extractor, ExtractorConfig, ExtractorLogLevel } from '@microsoft/api-extractor';
 import { build } from 'esbuild';
@@ -50,6 +50,10 @@ function rollUp(name, folder) {
     },
   });
   if (!succeeded) fail(`The declarations of ${name} could not be rolled up.`);
+
+  // Entries that share a class each declare it. With this marker, the copies would not be one type.
+  const file = join(ROOT, 'dist', `${name}.d.ts`);
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/^ *#private;\n/gm, ''));
 }
 
 /** @param {string[]} binaries */
