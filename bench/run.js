@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { plainLevels } from './lib/levels.js';
 
-const SUITES = ['standard', 'jump', 'four', 'prepared', 'scale', 'queries', 'tilemap'];
+const SUITES = ['standard', 'jump', 'four', 'prepared', 'hierarchy', 'scale', 'queries', 'tilemap'];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

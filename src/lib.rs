@@ -1,12 +1,16 @@
 //! The core of Wayfinder: every rule and every search, with no JavaScript needed to build or test.
 //!
-//! Imports run one way: `wasm`, then the maps, then `search`, then `base`.
+//! Imports run one way: `wasm`, then the maps, then `hierarchy`, then `search`, then `base`.
 
 pub mod base;
 #[cfg(feature = "graph")]
 pub mod graph;
-#[cfg(feature = "grid")]
+#[cfg(any(feature = "grid", feature = "planet"))]
 pub mod grid;
+#[cfg(any(feature = "grid", feature = "planet"))]
+pub mod hierarchy;
+#[cfg(feature = "planet")]
+pub mod planet;
 pub mod search;
 #[cfg(feature = "tilemap")]
 pub mod tilemap;

@@ -29,6 +29,16 @@ export function ratio(value, { least, most } = {}) {
   return `**${text}** (target ${goal}${met ? '' : ', MISSED'})`;
 }
 
+/**
+ * @param {number} share
+ * @param {number} [most] The target.
+ */
+export function percent(share, most) {
+  const text = `${(100 * share).toFixed(2)}%`;
+  if (most === undefined) return text;
+  return `**${text}** (target at most ${100 * most}%${share <= most ? '' : ', MISSED'})`;
+}
+
 /** @param {...string} cells */
 export function row(...cells) {
   console.log(`| ${cells.join(' | ')} |`);

@@ -10,6 +10,7 @@ import {
   optional,
   record,
 } from '../runtime/checks.js';
+import type { EditForm } from '../runtime/edits.js';
 import { forEachEntry } from '../runtime/lists.js';
 import { type Cell, type ConfigInput, constants } from './core.js';
 
@@ -24,9 +25,16 @@ export const CONFIG_KEYS: readonly string[] = [
 ];
 
 /** The `x` and `z` of a record that has already been checked. */
-export function coordinates(name: string, fields: Fields): Cell {
+function coordinates(name: string, fields: Fields): Cell {
   return { x: numberField(name, 'x', fields.x), z: numberField(name, 'z', fields.z) };
 }
+
+export const EDIT_FORM: EditForm = {
+  patchKeys: ['blocked', 'cost', 'area'],
+  editKeys: ['x', 'z', 'blocked', 'cost', 'area'],
+  terrainKeys: ['blocked', 'costs', 'areas'],
+  coordinates,
+};
 
 /** A cell or a world point: a plain `{ x, z }` and nothing more. */
 export function readPair(name: string, value: unknown): Cell {

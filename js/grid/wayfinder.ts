@@ -1,8 +1,9 @@
 import { number } from '../runtime/checks.js';
 import { Disposer } from '../runtime/disposer.js';
+import { packEdits, packTerrain, readPatch } from '../runtime/edits.js';
 import { copyBytes, copyTypedArray } from '../runtime/lists.js';
 import { type Reload, Slot } from '../runtime/slot.js';
-import { packCellList, readConfig, readLoosePair, readPair } from './arguments.js';
+import { EDIT_FORM, packCellList, readConfig, readLoosePair, readPair } from './arguments.js';
 import {
   type AgentOptions,
   type Cell,
@@ -30,7 +31,6 @@ import {
   type WorldSearchOptions,
   type WorldXZ,
 } from './core.js';
-import { packEdits, packTerrain, readPatch } from './edits.js';
 import { buildFlowField, type FlowField } from './flow-field.js';
 import {
   type BatchOptions,
@@ -122,19 +122,19 @@ export class Wayfinder extends Disposer {
   /** Changes one cell, and returns the revision. */
   setCell(cell: Cell, patch: CellPatch): number {
     const { x, z } = this.#readCellInside(cell);
-    const { blocked, cost, area } = readPatch(patch);
+    const { blocked, cost, area } = readPatch(patch, EDIT_FORM);
     return this.#slot.use().setCell(x, z, blocked, cost, area);
   }
 
   /** Makes all of the edits or none, and returns the revision. Name each cell once. */
   setCells(edits: readonly CellEdit[]): number {
-    const packed: Float64Array = packEdits(edits, this.#slot);
+    const packed: Float64Array = packEdits(edits, EDIT_FORM, this.#slot);
     return this.#slot.use().setCells(packed);
   }
 
   /** Sets every cell from row-major arrays, as one edit, and returns the revision. */
   setTerrain(terrain: TerrainPatch): number {
-    const { blocked, costs, areas } = packTerrain(terrain, this.size);
+    const { blocked, costs, areas } = packTerrain(terrain, EDIT_FORM, this.size);
     return this.#slot.use().setTerrain(blocked, costs, areas);
   }
 

@@ -78,6 +78,16 @@ export function object(name: string, value: unknown, wanted: string): Fields {
   return value as Fields;
 }
 
+/** Requires anything with an `x`, a `y` and a `z`, and copies those. */
+export function point(name: string, value: unknown): { x: number; y: number; z: number } {
+  const fields: Fields = object(name, value, 'an object with x, y and z');
+  return {
+    x: numberField(name, 'x', fields.x),
+    y: numberField(name, 'y', fields.y),
+    z: numberField(name, 'z', fields.z),
+  };
+}
+
 export type Callback = (...parameters: unknown[]) => unknown;
 
 export function callback(name: string, value: unknown): Callback {

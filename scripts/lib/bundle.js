@@ -7,7 +7,7 @@ import { build } from 'esbuild';
 import { announce, fail, ROOT, runPackage } from './shell.js';
 
 /** For each file in dist/, its folder in js/. */
-const ENTRIES = { index: 'grid', 'grid-graph': 'grid-graph', tilemap: 'tilemap' };
+const ENTRIES = { index: 'grid', 'grid-graph': 'grid-graph', tilemap: 'tilemap', planet: 'planet' };
 
 const DECLARATIONS = join(ROOT, 'target', 'declarations');
 

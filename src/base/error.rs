@@ -89,8 +89,13 @@ impl Error {
     /// Puts `list[index]` before a message that is about one entry of a list.
     #[cold]
     pub fn in_entry(self, list: &'static str, index: usize) -> Self {
-        let place = [list.into(), "[".into(), index.into(), "]: ".into()];
-        Self { code: self.code, message: [&place[..], &self.message].concat() }
+        self.after(&[list.into(), "[".into(), index.into(), "]: ".into()])
+    }
+
+    /// Puts some words before the message.
+    #[cold]
+    pub fn after(self, opening: &[Part]) -> Self {
+        Self { code: self.code, message: [opening, &self.message].concat() }
     }
 }
 

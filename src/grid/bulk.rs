@@ -1,8 +1,8 @@
 //! The whole terrain as flat arrays, in and out.
 
-use super::Grid;
 use super::config::{check_area, check_weight};
-use super::terrain::Ground;
+use super::edits::Derived;
+use super::terrain::{Ground, Terrain};
 use crate::base::check;
 use crate::base::error::{Result, error};
 use crate::base::memory::{self, Allocated};
@@ -32,26 +32,19 @@ pub struct TerrainArrays {
     pub areas: Vec<u8>,
 }
 
-impl Grid {
-    pub fn terrain(&self) -> Allocated<TerrainArrays> {
-        let terrain = &self.terrain;
-        let layout = &terrain.layout;
-        Ok(TerrainArrays {
-            blocked: memory::collected(
-                layout.nodes().map(|node| u8::from(!terrain.open.get(node))),
-            )?,
-            costs: terrain.weights.to_rows(layout)?,
-            areas: terrain.areas.to_rows(layout)?,
-        })
+impl Terrain {
+    /// 1 for each blocked cell and 0 for each open one, in row-major order.
+    pub fn blocked_flags(&self) -> Allocated<Vec<u8>> {
+        memory::collected(self.layout.nodes().map(|node| u8::from(!self.open.get(node))))
     }
 
-    /// One atomic edit. Returns the revision.
-    pub fn set_terrain(&mut self, patch: &TerrainPatch) -> Result<f64> {
+    /// One atomic edit.
+    pub fn set_all(&mut self, patch: &TerrainPatch, derived: &mut dyn Derived) -> Result<()> {
         let TerrainPatch { blocked, costs, areas } = patch;
         if blocked.is_none() && costs.is_none() && areas.is_none() {
             return Err(error!(
                 InvalidInput,
-                "The terrain needs at least one of blocked, costs and areas."
+                "The terrain needs a list to change, such as blocked or costs."
             ));
         }
         self.check_list("blocked", blocked, |flag| {
@@ -60,7 +53,7 @@ impl Grid {
         self.check_list("costs", costs, |weight| check_weight("cost", weight).map(drop))?;
         self.check_list("areas", areas, |area| check_area("area", area.into()).map(drop))?;
 
-        self.commit(self.config.size(), &|terrain, index| {
+        let change_at = |terrain: &Self, index: usize| {
             let node = terrain.layout.node_at(index as u32);
             let before = terrain.get(node);
             let after = Ground {
@@ -69,7 +62,8 @@ impl Grid {
                 area: areas.as_ref().map_or(before.area, |areas| areas[index]),
             };
             (node, after)
-        })
+        };
+        self.commit(self.layout.size(), &change_at, derived)
     }
 
     fn check_list<T: Copy>(
@@ -81,7 +75,7 @@ impl Grid {
         let Some(list) = list else {
             return Ok(());
         };
-        self.config.check_length(name, list.len())?;
+        self.layout.check_length(name, list.len())?;
         let mut entries = list.iter().enumerate();
         entries.try_for_each(|(index, &value)| {
             check(value).map_err(|error| error.in_entry(name, index))

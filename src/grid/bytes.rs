@@ -1,4 +1,4 @@
-//! The grid's binary save. Its layout is documented in `docs/saves.md`.
+//! The grid's binary save, and the part of it that a planet shares. See `docs/saves.md`.
 
 use super::config::{check_area, check_weight};
 use super::layout::Layout;
@@ -15,27 +15,19 @@ use crate::search::Node;
 
 const FORMAT: Format = Format { magic: *b"WFGR", version: 1, name: "Wayfinder grid" };
 
-/// Three integers and five floats.
-const SETTINGS_BYTES: usize = 3 * 4 + 5 * 8;
+/// Three integers and four floats.
+const CONFIG_BYTES: usize = 3 * 4 + 4 * 8;
 
 impl Grid {
     pub fn to_bytes(&self) -> Allocated<Vec<u8>> {
-        let Terrain { layout, open, weights, areas, .. } = &self.terrain;
-        let weight_palette = Palette::of(&mut runs(weights, layout));
+        let Terrain { layout, areas, .. } = &self.terrain;
+        let saving = Saving::of(&self.terrain);
         let area_palette = Palette::of(&mut runs(areas, layout));
-        let content_bytes = SETTINGS_BYTES
-            + packed_bytes(layout.size(), 1)
-            + weight_palette.saved_bytes(layout.size())
-            + area_palette.saved_bytes(layout.size());
+        let content_bytes = CONFIG_BYTES + saving.bytes() + area_palette.saved_bytes(layout.size());
 
         let mut writer = Writer::new(&FORMAT, content_bytes)?;
         write_config(&mut writer, &self.config);
-        writer.float(self.revision);
-        for (first, count) in stretches(layout) {
-            writer.integer((open.window_from(first) & low_bits(count)) as u32, count);
-        }
-        writer.align();
-        weight_palette.write(&mut writer, &mut runs(weights, layout));
+        saving.write(&mut writer);
         area_palette.write(&mut writer, &mut runs(areas, layout));
         Ok(writer.finish())
     }
@@ -43,21 +35,75 @@ impl Grid {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let mut reader = Reader::open(&FORMAT, bytes)?;
         let config = read_config(&mut reader)?;
-        let revision = check_revision(reader.float()?)?;
-        let mut open = reader.section(config.size(), 1)?;
-        let weights = PackedValues::read(&mut reader, config.size())?;
+        let saved = Saved::read(&mut reader, config.layout())?;
         let areas = PackedValues::read(&mut reader, config.size())?;
         reader.finish()?;
 
-        let mut terrain = Terrain::new(&config)?;
-        let layout = terrain.layout;
-        terrain.open = Bits::new(layout.node_count())?;
-        for (first, count) in stretches(&layout) {
-            terrain.open.include(first, open.integer(count)?.into());
+        let mut terrain = saved.unpack()?;
+        terrain.areas = read_plane(areas, &terrain.layout, |area| check_area("area", area))?;
+        Ok(Self::assemble(config, terrain))
+    }
+}
+
+/// A terrain's revision, open cells and weights, about to be written.
+pub struct Saving<'a> {
+    terrain: &'a Terrain,
+    palette: Palette,
+}
+
+impl<'a> Saving<'a> {
+    pub fn of(terrain: &'a Terrain) -> Self {
+        Self { terrain, palette: Palette::of(&mut runs(&terrain.weights, &terrain.layout)) }
+    }
+
+    pub fn bytes(&self) -> usize {
+        let size = self.terrain.layout.size();
+        size_of::<f64>() + packed_bytes(size, 1) + self.palette.saved_bytes(size)
+    }
+
+    pub fn write(&self, writer: &mut Writer) {
+        let Terrain { layout, revision, open, weights, .. } = self.terrain;
+        writer.float(*revision);
+        for (first, count) in stretches(layout) {
+            writer.integer((open.window_from(first) & low_bits(count)) as u32, count);
         }
-        terrain.weights = read_plane(weights, &layout, |weight| check_weight("cost", weight))?;
-        terrain.areas = read_plane(areas, &layout, |area| check_area("area", area))?;
-        Ok(Self::assemble(config, terrain, revision))
+        writer.align();
+        self.palette.write(writer, &mut runs(weights, layout));
+    }
+}
+
+/// What a [`Saving`] wrote. It is known to be all there, and has taken no memory yet.
+pub struct Saved<'a> {
+    layout: Layout,
+    revision: f64,
+    open: Reader<'a>,
+    weights: PackedValues<'a>,
+}
+
+impl<'a> Saved<'a> {
+    pub fn read(reader: &mut Reader<'a>, layout: Layout) -> Result<Self> {
+        Ok(Self {
+            layout,
+            revision: check_revision(reader.float()?)?,
+            open: reader.section(layout.size(), 1)?,
+            weights: PackedValues::read(reader, layout.size())?,
+        })
+    }
+
+    pub fn unpack(mut self) -> Result<Terrain> {
+        let layout = self.layout;
+        let mut open = Bits::new(layout.node_count())?;
+        for (first, count) in stretches(&layout) {
+            open.include(first, self.open.integer(count)?.into());
+        }
+        Ok(Terrain {
+            layout,
+            revision: self.revision,
+            open,
+            weights: read_plane(self.weights, &layout, |weight| check_weight("cost", weight))?,
+            areas: Plane::new(0, layout.node_count()),
+            marks: None,
+        })
     }
 }
 
@@ -108,12 +154,15 @@ fn write_config(writer: &mut Writer, config: &GridConfig) {
     }
 }
 
+pub fn read_policy(reader: &mut Reader) -> Result<DiagonalPolicy> {
+    let policy = DiagonalPolicy::ALL.get(reader.integer(32)? as usize);
+    policy.copied().ok_or_else(|| damaged("its diagonal policy is unknown"))
+}
+
 fn read_config(reader: &mut Reader) -> Result<GridConfig> {
     let width = reader.integer(32)?.into();
     let height = reader.integer(32)?.into();
-    let Some(&diagonal) = DiagonalPolicy::ALL.get(reader.integer(32)? as usize) else {
-        return Err(damaged("its diagonal policy is unknown"));
-    };
+    let diagonal = read_policy(reader)?;
     GridConfig::resolve(&WayfinderOptions {
         width,
         height,

@@ -3,9 +3,11 @@
 use super::Grid;
 use super::agent::{Agent, Body};
 use super::census::{Census, Summary};
+use super::clusters::Clusters;
+use super::edits::Derived;
 use super::floor::Floor;
 use super::landmarks::Landmarks;
-use super::terrain::Terrain;
+use super::terrain::{Ground, Terrain};
 use crate::base::memory::Allocated;
 use crate::search::Node;
 
@@ -14,28 +16,38 @@ const MOST_ENTRIES: usize = 32;
 /// What each list may hold beside its newest entry.
 const MOST_OLDER_BYTES: usize = 256 << 20;
 
-/// Both lists run from the entry used last to the one used longest ago.
+/// The lists run from the entry used last to the one used longest ago.
 #[derive(Default)]
 pub struct Caches {
     census: Census,
     pub floors: Vec<Floor>,
     pub landmarks: Vec<Landmarks>,
+    pub clusters: Vec<Clusters>,
 }
 
-impl Caches {
-    /// Catches up with a change to one cell.
-    pub fn update(&mut self, terrain: &Terrain, node: Node) {
+impl Derived for Caches {
+    fn update(&mut self, terrain: &Terrain, node: Node, _: Ground) {
         self.census.update(terrain, node);
         for floor in &mut self.floors {
             floor.update(terrain, node);
         }
+        for clusters in &mut self.clusters {
+            clusters.update(&terrain.layout, node);
+        }
         self.landmarks.clear();
     }
 
+    fn clear(&mut self) {
+        *self = Self::default();
+    }
+}
+
+impl Caches {
     pub fn heap_bytes(&self) -> usize {
         let floors: usize = self.floors.iter().map(Floor::heap_bytes).sum();
         let landmarks: usize = self.landmarks.iter().map(Landmarks::heap_bytes).sum();
-        self.census.heap_bytes() + floors + landmarks
+        let clusters: usize = self.clusters.iter().map(Clusters::heap_bytes).sum();
+        self.census.heap_bytes() + floors + landmarks + clusters
     }
 }
 
@@ -75,6 +87,15 @@ impl Grid {
             floors.insert(0, Floor::new(&self.terrain, body, self.config.diagonal)?);
         }
         Ok(&mut floors[0])
+    }
+
+    /// Makes an agent's clusters the first in the cache.
+    pub(super) fn load_clusters(&mut self, agent: &Agent) -> Allocated {
+        let cache = &mut self.caches.clusters;
+        if !promote(cache, |clusters| clusters.serves(agent), Clusters::heap_bytes) {
+            cache.insert(0, Clusters::new(agent, &self.terrain.layout)?);
+        }
+        Ok(())
     }
 
     /// Makes an agent's landmarks the first in the cache.

@@ -1,6 +1,7 @@
 //! A grid's fixed configuration, with its defaults and limits.
 
 use super::WorldXZ;
+use super::layout::Layout;
 use crate::base::check;
 use crate::base::error::Result;
 use serde::Serialize;
@@ -103,6 +104,10 @@ impl GridConfig {
         })
     }
 
+    pub(crate) fn layout(&self) -> Layout {
+        Layout::new(self.width, self.height)
+    }
+
     pub fn size(&self) -> usize {
         self.width as usize * self.height as usize
     }
@@ -121,7 +126,7 @@ impl GridConfig {
     }
 }
 
-pub(super) fn check_weight(name: &'static str, weight: f64) -> Result<f64> {
+pub(crate) fn check_weight(name: &'static str, weight: f64) -> Result<f64> {
     check::number(name, weight, 1.0, LIMITS.cost)
 }
 

@@ -1,9 +1,9 @@
 //! Atomic edits: everything is checked and all memory taken before the first cell changes.
 
-use super::caches::Caches;
+use super::CellPatch;
 use super::config::{check_area, check_weight};
+use super::layout::{Address, Layout};
 use super::terrain::{Ground, Terrain};
-use super::{Cell, CellEdit, CellPatch, Grid};
 use crate::base::bits::Bits;
 use crate::base::check::MAX_SAFE_INTEGER;
 use crate::base::error::{Result, error};
@@ -17,14 +17,18 @@ const ALWAYS_UPDATED: usize = 4;
 
 type Change = (Node, Ground);
 
-impl Grid {
-    pub fn check_cell(&self, cell: Cell) -> Result<()> {
-        self.terrain.layout.require(cell).map(drop)
-    }
+/// What a map derives from its terrain, and has to keep up with edits.
+pub trait Derived {
+    /// Catches up with a change to one cell.
+    fn update(&mut self, terrain: &Terrain, node: Node, before: Ground);
 
+    /// Forgets everything, ahead of a change to many cells.
+    fn clear(&mut self);
+}
+
+impl Layout {
     pub fn check_edit_count(&self, count: usize) -> Result<()> {
-        let size = self.config.size();
-        if count <= size {
+        if count <= self.size() {
             return Ok(());
         }
         Err(error!(
@@ -32,38 +36,42 @@ impl Grid {
             "There are ",
             count,
             " edits, but the grid has only ",
-            size,
+            self.size(),
             " cells. Name each cell once."
         ))
     }
+}
 
-    /// Refuses what [`set_cells`](Self::set_cells) would refuse, and changes nothing.
-    pub fn check_edits(&mut self, edits: impl ExactSizeIterator<Item = CellEdit>) -> Result<()> {
-        self.plan_changes(edits).map(drop)
+impl Terrain {
+    pub fn set_cell(
+        &mut self,
+        cell: impl Address,
+        patch: CellPatch,
+        derived: &mut dyn Derived,
+    ) -> Result<()> {
+        let change = self.plan_change(cell.require(&self.layout)?, patch)?;
+        self.commit(1, &|_, _| change, derived)
     }
 
-    /// Returns the revision.
-    pub fn set_cell(&mut self, cell: Cell, patch: CellPatch) -> Result<f64> {
-        let change = self.plan_change(CellEdit { cell, patch })?;
-        self.commit(1, &|_, _| change)
-    }
-
-    /// Makes all of the edits or none, and returns the revision.
-    pub fn set_cells(&mut self, edits: impl ExactSizeIterator<Item = CellEdit>) -> Result<f64> {
+    /// Makes all of the edits or none.
+    pub fn set_cells<A: Address>(
+        &mut self,
+        edits: impl ExactSizeIterator<Item = (A, CellPatch)>,
+        derived: &mut dyn Derived,
+    ) -> Result<()> {
         let changes = self.plan_changes(edits)?;
-        self.commit(changes.len(), &|_, index| changes[index])
+        self.commit(changes.len(), &|_, index| changes[index], derived)
     }
 
     #[inline(never)]
-    fn plan_change(&self, CellEdit { cell, patch }: CellEdit) -> Result<Change> {
-        let node = self.terrain.layout.require(cell)?;
+    fn plan_change(&self, node: Node, patch: CellPatch) -> Result<Change> {
         if patch == CellPatch::default() {
             return Err(error!(
                 InvalidInput,
-                "An edit needs at least one of blocked, cost and area."
+                "An edit needs a field to change, such as blocked or cost."
             ));
         }
-        let before = self.terrain.get(node);
+        let before = self.get(node);
         let after = Ground {
             blocked: patch.blocked.unwrap_or(before.blocked),
             weight: check_weight("cost", patch.cost.unwrap_or(before.weight))?,
@@ -72,27 +80,23 @@ impl Grid {
         Ok((node, after))
     }
 
-    fn plan_changes(
+    /// Refuses what [`set_cells`](Self::set_cells) would refuse, and changes no cell.
+    pub fn plan_changes<A: Address>(
         &mut self,
-        mut edits: impl ExactSizeIterator<Item = CellEdit>,
+        mut edits: impl ExactSizeIterator<Item = (A, CellPatch)>,
     ) -> Result<Vec<Change>> {
-        self.check_edit_count(edits.len())?;
+        self.layout.check_edit_count(edits.len())?;
         let mut changes = memory::with_capacity(edits.len())?;
-        let mut marks = match self.terrain.marks.take() {
+        let mut marks = match self.marks.take() {
             Some(marks) => marks,
-            None => Bits::new(self.terrain.layout.node_count())?,
+            None => Bits::new(self.layout.node_count())?,
         };
-        let outcome = edits.try_for_each(|edit| {
-            let (node, ground) = self.plan_change(edit)?;
+        let outcome = edits.try_for_each(|(cell, patch)| {
+            let (node, ground) = self.plan_change(cell.require(&self.layout)?, patch)?;
             if marks.get(node) {
-                return Err(error!(
-                    InvalidInput,
-                    "The cell (",
-                    edit.cell.x,
-                    ", ",
-                    edit.cell.z,
-                    ") is named twice. Merge its edits into one."
-                ));
+                return Err(
+                    cell.blame(error!(InvalidInput, " is named twice. Merge its edits into one."))
+                );
             }
             marks.set(node, true);
             changes.push((node, ground));
@@ -101,39 +105,40 @@ impl Grid {
         for &(node, _) in &changes {
             marks.set(node, false);
         }
-        self.terrain.marks = Some(marks);
+        self.marks = Some(marks);
         outcome.map_err(|error| error.in_entry("edits", changes.len()))?;
         Ok(changes)
     }
 
-    /// Applies `count` checked changes to distinct cells, and returns the revision.
+    /// Applies `count` checked changes to distinct cells.
     pub(super) fn commit(
         &mut self,
         count: usize,
         change_at: &dyn Fn(&Terrain, usize) -> Change,
-    ) -> Result<f64> {
+        derived: &mut dyn Derived,
+    ) -> Result<()> {
         let mut changed = 0;
         for index in 0..count {
-            let (node, ground) = change_at(&self.terrain, index);
-            self.terrain.make_room_for(ground)?;
-            changed += usize::from(self.terrain.get(node) != ground);
+            let (node, ground) = change_at(self, index);
+            self.make_room_for(ground)?;
+            changed += usize::from(self.get(node) != ground);
         }
         if changed == 0 {
-            return Ok(self.revision);
+            return Ok(());
         }
         self.revision = self.next_revision()?;
-        self.edition += 1.0;
-        if changed > ALWAYS_UPDATED + self.config.size() / CELLS_PER_UPDATE {
-            self.caches = Caches::default();
+        if changed > ALWAYS_UPDATED + self.layout.size() / CELLS_PER_UPDATE {
+            derived.clear();
         }
         for index in 0..count {
-            let (node, ground) = change_at(&self.terrain, index);
-            if self.terrain.get(node) != ground {
-                self.terrain.set(node, ground);
-                self.caches.update(&self.terrain, node);
+            let (node, ground) = change_at(self, index);
+            let before = self.get(node);
+            if before != ground {
+                self.set(node, ground);
+                derived.update(self, node, before);
             }
         }
-        Ok(self.revision)
+        Ok(())
     }
 
     fn next_revision(&self) -> Result<f64> {

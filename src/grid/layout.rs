@@ -2,11 +2,13 @@
 //!
 //! The border lets a search read all eight neighbours of any cell with no test for the edge. Nodes
 //! keep the order of row-major indices, which the tie-break depends on.
+//!
+//! A flat grid has one face. A planet's six lie one after another, with blocked rows between them.
 
 use super::Cell;
 use crate::base::check::{self, MAX_SAFE_INTEGER};
-use crate::base::error::{Result, error};
-use crate::search::Node;
+use crate::base::error::{Error, Result, error};
+use crate::search::{Node, UNLIMITED};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Position {
@@ -37,13 +39,26 @@ impl Position {
     }
 }
 
+/// The outermost cells of the rectangle from 0, 0 to `last`, in reading order.
+pub fn rim(last: Position) -> impl Iterator<Item = Position> {
+    (0..last.z + 1).flat_map(move |z| {
+        let to_next = if z == 0 || z == last.z { 1 } else { last.x.max(1) };
+        (0..last.x + 1).step_by(to_next as usize).map(move |x| Position { x, z })
+    })
+}
+
 /// Enough for the reciprocal to divide exactly: nodes are below 2^25 and strides below 2^13.
 const RECIPROCAL_BITS: u32 = 38;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Layout {
     pub width: u32,
+    /// The rows of all faces, and those between them.
     pub height: u32,
+    pub face_height: u32,
+    /// From a face's first row to the next face's.
+    pub face_pitch: u32,
+    faces: u32,
     /// From a node to the one in the next row.
     pub stride: u32,
     stride_reciprocal: u64,
@@ -51,17 +66,25 @@ pub struct Layout {
 
 impl Layout {
     pub fn new(width: u32, height: u32) -> Self {
+        Self::of_faces(1, width, height, height)
+    }
+
+    pub fn of_faces(faces: u32, width: u32, face_height: u32, face_pitch: u32) -> Self {
         let stride = width + 2;
         Self {
             width,
-            height,
+            height: (faces - 1) * face_pitch + face_height,
+            face_height,
+            face_pitch,
+            faces,
             stride,
             stride_reciprocal: (1u64 << RECIPROCAL_BITS).div_ceil(stride.into()),
         }
     }
 
+    /// The number of cells.
     pub fn size(&self) -> usize {
-        self.width as usize * self.height as usize
+        self.width as usize * (self.faces * self.face_height) as usize
     }
 
     pub fn node_count(&self) -> usize {
@@ -81,15 +104,28 @@ impl Layout {
     }
 
     /// The node of a row-major index.
+    #[inline]
     pub fn node_at(&self, index: u32) -> Node {
-        index + 2 * (index / self.width) + self.stride + 1
+        let row = index / self.width;
+        self.row_start(row) + index - row * self.width
     }
 
-    /// The row-major index of a node inside the grid.
+    /// The row-major index of a cell's node.
     #[inline(always)]
     pub fn index(&self, node: Node) -> u32 {
         let Position { x, z } = self.position(node);
-        z as u32 * self.width + x as u32
+        (z as u32 - self.rows_between(z as u32, self.face_pitch)) * self.width + x as u32
+    }
+
+    #[inline(always)]
+    fn row_start(&self, row: u32) -> Node {
+        (row + self.rows_between(row, self.face_height) + 1) * self.stride + 1
+    }
+
+    /// How many blocked rows lie between the faces before a row, counting `per_face` rows to each.
+    #[inline(always)]
+    fn rows_between(&self, row: u32, per_face: u32) -> u32 {
+        if row < per_face { 0 } else { row / per_face * (self.face_pitch - self.face_height) }
     }
 
     pub fn contains(&self, position: Position) -> bool {
@@ -98,20 +134,20 @@ impl Layout {
 
     /// The first node of each row.
     pub fn rows(&self) -> impl Iterator<Item = Node> + Clone + use<> {
-        let stride = self.stride;
-        (1..self.height + 1).map(move |row| row * stride + 1)
+        let layout = *self;
+        (0..self.faces * self.face_height).map(move |row| layout.row_start(row))
     }
 
     /// The node of each cell, in row-major order.
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = Node> + Clone + use<> {
-        let width = self.width;
-        let (mut node, mut left_in_row) = (self.stride, width);
+        let layout = *self;
+        let (mut node, mut next_row, mut left_in_row) = (0, 0, 0);
         (0..self.size()).map(move |_| {
-            if left_in_row == 0 {
-                node += 2;
-                left_in_row = width;
-            }
             node += 1;
+            if left_in_row == 0 {
+                (node, left_in_row) = (layout.row_start(next_row), layout.width);
+                next_row += 1;
+            }
             left_in_row -= 1;
             node
         })
@@ -130,22 +166,60 @@ impl Layout {
         Ok((self.locate(start, ["start.x", "start.z"])?, self.locate(goal, ["goal.x", "goal.z"])?))
     }
 
-    /// The node of a cell that has to be inside.
-    pub fn require(&self, cell: Cell) -> Result<Node> {
-        self.locate(cell, ["x", "z"])?.ok_or_else(|| {
-            error!(
+    pub fn require(&self, cell: impl Address) -> Result<Node> {
+        cell.require(self)
+    }
+
+    pub fn check_max_visited(&self, limit: Option<f64>) -> Result<u32> {
+        let Some(limit) = limit else {
+            return Ok(UNLIMITED);
+        };
+        Ok(check::integer("maxVisited", limit, 1.0, self.size() as f64)? as u32)
+    }
+
+    /// Requires one entry for each cell in the list called `name`.
+    pub fn check_length(&self, name: &'static str, length: usize) -> Result<()> {
+        if length == self.size() {
+            return Ok(());
+        }
+        Err(error!(
+            InvalidInput,
+            name,
+            " has ",
+            length,
+            " entries, but there are ",
+            self.size(),
+            " cells."
+        ))
+    }
+}
+
+/// A cell as a caller names it.
+pub trait Address: Copy {
+    /// Checks the cell, which has to be inside, and gives its node.
+    fn require(self, layout: &Layout) -> Result<Node>;
+
+    /// Names the cell at the head of a message.
+    fn blame(self, error: Error) -> Error;
+}
+
+impl Address for Cell {
+    fn require(self, layout: &Layout) -> Result<Node> {
+        layout.locate(self, ["x", "z"])?.ok_or_else(|| {
+            self.blame(error!(
                 OutsideGrid,
-                "The cell (",
-                cell.x,
-                ", ",
-                cell.z,
-                ") is outside the grid, where x is 0 to ",
-                self.width as usize - 1,
+                " is outside the grid, where x is 0 to ",
+                layout.width as usize - 1,
                 " and z is 0 to ",
-                self.height as usize - 1,
+                layout.height as usize - 1,
                 "."
-            )
+            ))
         })
+    }
+
+    #[cold]
+    fn blame(self, error: Error) -> Error {
+        error.after(&["The cell (".into(), self.x.into(), ", ".into(), self.z.into(), ")".into()])
     }
 }
 

@@ -2,19 +2,20 @@
 
 mod agent;
 mod bulk;
-mod bytes;
+pub(crate) mod bytes;
 mod caches;
-mod census;
-mod config;
-mod edits;
+pub(crate) mod census;
+mod clusters;
+pub(crate) mod config;
+pub(crate) mod edits;
 mod flood;
 mod floor;
 mod heuristic;
-mod islands;
+pub(crate) mod islands;
 mod jump;
 mod landmarks;
-mod layout;
-mod moves;
+pub(crate) mod layout;
+pub(crate) mod moves;
 mod nearest;
 mod plane;
 mod ranges;
@@ -23,8 +24,9 @@ mod reachability;
 mod route;
 mod sight;
 mod snapshot;
+pub(crate) mod squares;
 mod steps;
-mod terrain;
+pub(crate) mod terrain;
 mod types;
 mod view;
 mod weights;
@@ -43,14 +45,13 @@ pub use snapshot::{
 pub use types::*;
 
 use crate::base::error::{Result, error};
+use crate::base::memory::Allocated;
 use caches::Caches;
 use terrain::Terrain;
 
 pub struct Grid {
     config: GridConfig,
     terrain: Terrain,
-    /// A safe integer, kept as JavaScript keeps it.
-    revision: f64,
     /// Counts edits and restores. Unlike the revision it never goes back, so it tells what is stale.
     pub edition: f64,
     caches: Caches,
@@ -59,11 +60,11 @@ pub struct Grid {
 impl Grid {
     pub fn new(options: &WayfinderOptions) -> Result<Self> {
         let config = GridConfig::resolve(options)?;
-        Ok(Self::assemble(config, Terrain::new(&config)?, 0.0))
+        Ok(Self::assemble(config, Terrain::new(config.layout(), config.default_cost)?))
     }
 
-    fn assemble(config: GridConfig, terrain: Terrain, revision: f64) -> Self {
-        Self { config, terrain, revision, edition: 0.0, caches: Caches::default() }
+    fn assemble(config: GridConfig, terrain: Terrain) -> Self {
+        Self { config, terrain, edition: 0.0, caches: Caches::default() }
     }
 
     pub fn config(&self) -> &GridConfig {
@@ -71,7 +72,7 @@ impl Grid {
     }
 
     pub fn revision(&self) -> f64 {
-        self.revision
+        self.terrain.revision
     }
 
     pub fn check_edition(&self, edition: f64) -> Result<()> {
@@ -90,6 +91,52 @@ impl Grid {
 
     pub fn get_area(&self, cell: Cell) -> Result<u8> {
         Ok(self.terrain.areas.get(self.terrain.layout.require(cell)?))
+    }
+
+    pub fn terrain(&self) -> Allocated<TerrainArrays> {
+        let terrain = &self.terrain;
+        Ok(TerrainArrays {
+            blocked: terrain.blocked_flags()?,
+            costs: terrain.weights.to_rows(&terrain.layout)?,
+            areas: terrain.areas.to_rows(&terrain.layout)?,
+        })
+    }
+
+    pub fn check_cell(&self, cell: Cell) -> Result<()> {
+        self.terrain.layout.require(cell).map(drop)
+    }
+
+    pub fn check_edit_count(&self, count: usize) -> Result<()> {
+        self.terrain.layout.check_edit_count(count)
+    }
+
+    /// Refuses what [`set_cells`](Self::set_cells) would refuse, and changes nothing.
+    pub fn check_edits(&mut self, edits: impl ExactSizeIterator<Item = CellEdit>) -> Result<()> {
+        self.terrain.plan_changes(edits.map(CellEdit::split)).map(drop)
+    }
+
+    pub fn set_cell(&mut self, cell: Cell, patch: CellPatch) -> Result<f64> {
+        self.edit(|terrain, caches| terrain.set_cell(cell, patch, caches))
+    }
+
+    /// Makes all of the edits or none.
+    pub fn set_cells(&mut self, edits: impl ExactSizeIterator<Item = CellEdit>) -> Result<f64> {
+        self.edit(|terrain, caches| terrain.set_cells(edits.map(CellEdit::split), caches))
+    }
+
+    pub fn set_terrain(&mut self, patch: &TerrainPatch) -> Result<f64> {
+        self.edit(|terrain, caches| terrain.set_all(patch, caches))
+    }
+
+    /// Returns the revision.
+    fn edit(
+        &mut self,
+        change: impl FnOnce(&mut Terrain, &mut Caches) -> Result<()>,
+    ) -> Result<f64> {
+        let before = self.revision();
+        change(&mut self.terrain, &mut self.caches)?;
+        self.edition += self.revision() - before;
+        Ok(self.revision())
     }
 
     /// The memory that this grid holds, with all that it has cached.

@@ -28,9 +28,14 @@ const fn table(policy: DiagonalPolicy) -> MoveTable {
     moves
 }
 
+/// Where a neighbour stands in the pattern of a 3 × 3 square.
+const fn bit_of(x: i32, z: i32) -> i32 {
+    (z + 1) * 3 + x + 1
+}
+
 const fn allows(policy: DiagonalPolicy, square: usize, (x, z): (i32, i32)) -> bool {
     const fn is_open(square: usize, x: i32, z: i32) -> bool {
-        square >> ((z + 1) * 3 + x + 1) & 1 == 1
+        square >> bit_of(x, z) & 1 == 1
     }
     let straight = x == 0 || z == 0;
     let corner_is_passable = match policy {
@@ -64,6 +69,14 @@ impl<'a> Moves<'a> {
     pub fn leaving_and_open(&self, node: Node) -> (u8, u8) {
         let square = self.square(node);
         (self.table[square], TABLES[DiagonalPolicy::Always as usize][square])
+    }
+
+    /// The moves from a cell whose neighbours are not laid out around it.
+    #[cfg(feature = "planet")]
+    pub fn among(&self, is_open: impl Fn(u32) -> bool) -> u8 {
+        let open = (0..8).filter(|&direction| is_open(direction));
+        let bits = open.map(|direction| DIRECTIONS[direction as usize]).map(|(x, z)| bit_of(x, z));
+        self.table[bits.fold(0, |square, bit| square | 1 << bit)]
     }
 
     #[inline(always)]

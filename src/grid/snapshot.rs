@@ -46,18 +46,7 @@ pub(super) fn check_revision(revision: f64) -> Result<f64> {
 impl GridConfig {
     /// Requires one entry for each cell in the list called `name`.
     pub fn check_length(&self, name: &'static str, length: usize) -> Result<()> {
-        if length == self.size() {
-            return Ok(());
-        }
-        Err(error!(
-            InvalidInput,
-            name,
-            " has ",
-            length,
-            " entries, but the grid's width and height call for ",
-            self.size(),
-            "."
-        ))
+        self.layout().check_length(name, length)
     }
 }
 
@@ -81,7 +70,7 @@ impl Grid {
         Ok(WayfinderSnapshot {
             version: if has_areas { SNAPSHOT_VERSION_WITH_AREAS } else { SNAPSHOT_VERSION },
             config: self.config,
-            revision: self.revision,
+            revision: self.revision(),
             cells: memory::collected(layout.nodes().map(cell_at))?,
             areas: has_areas.then_some(areas),
         })
@@ -108,7 +97,6 @@ impl Grid {
         self.require_same(&snapshot.config)?;
         let restored = Self::from_snapshot(snapshot)?;
         self.terrain = restored.terrain;
-        self.revision = restored.revision;
         self.edition += 1.0;
         self.caches = Caches::default();
         Ok(())
@@ -121,7 +109,8 @@ impl Grid {
         if let Some(areas) = areas {
             snapshot.config.check_length("areas", areas.len())?;
         }
-        let mut terrain = Terrain::new(&snapshot.config)?;
+        let mut terrain = Terrain::new(snapshot.config.layout(), snapshot.config.default_cost)?;
+        terrain.revision = revision;
         for (index, (node, cell)) in terrain.layout.nodes().zip(&snapshot.cells).enumerate() {
             let ground = Ground {
                 blocked: cell.blocked,
@@ -133,6 +122,6 @@ impl Grid {
             terrain.make_room_for(ground)?;
             terrain.set(node, ground);
         }
-        Ok(Self::assemble(snapshot.config, terrain, revision))
+        Ok(Self::assemble(snapshot.config, terrain))
     }
 }

@@ -6,6 +6,7 @@ use super::view::View;
 use super::weights::Weights;
 use crate::base::bits::ones;
 use crate::base::memory::{Allocated, OutOfMemory};
+use crate::hierarchy::{Cluster, Detail};
 use crate::search::{Estimate, Frontier, Node, Queue, Space, Store};
 use std::f64::consts::SQRT_2;
 use wide::f64x2;
@@ -43,7 +44,7 @@ pub struct Steps<'a, G> {
     cell_size: f64,
     /// From a node to its neighbour in each direction.
     offsets: [i32; 8],
-    pub guide: G,
+    guide: G,
 }
 
 impl<'a, G> Steps<'a, G> {
@@ -96,5 +97,17 @@ impl<G: Guide> Space for Steps<'_, G> {
             frontier.reach(next, node, costs[direction as usize], estimate)?;
         }
         Ok(())
+    }
+}
+
+impl<G: Guide> Detail for Steps<'_, G> {
+    #[inline(always)]
+    fn cluster_of(&self, node: Node) -> Cluster {
+        self.layout.cluster_at(self.layout.position(node))
+    }
+
+    #[inline(always)]
+    fn estimate(&self, node: Node) -> Estimate {
+        self.guide.estimate(node, self.layout.position(node))
     }
 }

@@ -1,6 +1,5 @@
 //! What the cells hold. Everything else that a grid keeps is derived from this.
 
-use super::GridConfig;
 use super::layout::Layout;
 use super::plane::Plane;
 use crate::base::bits::Bits;
@@ -17,6 +16,8 @@ pub struct Ground {
 
 pub struct Terrain {
     pub layout: Layout,
+    /// A safe integer, kept as JavaScript keeps it.
+    pub revision: f64,
     pub open: Bits,
     pub weights: Plane<f64>,
     pub areas: Plane<u8>,
@@ -25,17 +26,17 @@ pub struct Terrain {
 }
 
 impl Terrain {
-    /// All open, at the default weight.
-    pub fn new(config: &GridConfig) -> Allocated<Self> {
-        let layout = Layout::new(config.width, config.height);
+    /// All open, at one weight.
+    pub fn new(layout: Layout, weight: f64) -> Allocated<Self> {
         let mut open = Bits::new(layout.node_count())?;
         for first in layout.rows() {
             open.fill(first, layout.width);
         }
         Ok(Self {
             layout,
+            revision: 0.0,
             open,
-            weights: Plane::new(config.default_cost, layout.node_count()),
+            weights: Plane::new(weight, layout.node_count()),
             areas: Plane::new(0, layout.node_count()),
             marks: None,
         })

@@ -49,6 +49,12 @@ pub struct CellEdit {
     pub patch: CellPatch,
 }
 
+impl CellEdit {
+    pub(super) fn split(self) -> (Cell, CellPatch) {
+        (self.cell, self.patch)
+    }
+}
+
 /// A cell and its terrain.
 #[derive(Clone, Copy, Debug, PartialEq, Tsify)]
 pub struct CellState {

@@ -7,6 +7,7 @@ use super::jump::Hints;
 use super::landmarks::Landmarks;
 use super::layout::{Layout, Position};
 use super::moves::Moves;
+use super::terrain::Terrain;
 use super::weights::Weights;
 use super::{Grid, GridConfig};
 use crate::base::memory::{Allocated, Growable};
@@ -24,7 +25,18 @@ pub struct View<'a> {
     avoided: Vec<Position>,
 }
 
-impl View<'_> {
+impl<'a> View<'a> {
+    /// A view with no landmarks, and no cells avoided yet.
+    pub fn new(
+        config: &'a GridConfig,
+        terrain: &'a Terrain,
+        floor: &'a mut Floor,
+        agent: &'a Agent,
+    ) -> Self {
+        let (layout, weights) = (terrain.layout, Weights::of(terrain, agent));
+        Self { config, layout, weights, floor, landmarks: None, avoided: Vec::new() }
+    }
+
     pub fn moves(&self) -> Moves<'_> {
         Moves::new(&self.floor.open, self.layout.stride, self.config.diagonal)
     }
@@ -70,14 +82,8 @@ impl Grid {
     ) -> Allocated<View<'a>> {
         self.floor(agent.body)?;
         let layout = self.terrain.layout;
-        let mut view = View {
-            config: &self.config,
-            layout,
-            weights: Weights::of(&self.terrain, agent),
-            floor: &mut self.caches.floors[0],
-            landmarks: self.caches.landmarks.first(),
-            avoided: Vec::new(),
-        };
+        let mut view = View::new(&self.config, &self.terrain, &mut self.caches.floors[0], agent);
+        view.landmarks = self.caches.landmarks.first();
         if !agent.avoid.is_empty() {
             view.avoid(agent, start.map(|start| layout.position(start)))?;
         }

@@ -76,6 +76,7 @@ impl<Q: Queue, S: Store> Frontier<Q, S> {
 pub struct Search<Q, S> {
     /// The node that was next in line when the budget ran out.
     held: Option<Node>,
+    node_count: usize,
     visited: u32,
     progress: Progress,
     pub frontier: Frontier<Q, S>,
@@ -85,6 +86,7 @@ impl<Q: Queue, S: Store> Search<Q, S> {
     /// Begins anew, from all of `starts` at no cost, in a space of `node_count` nodes.
     pub fn restart(&mut self, node_count: usize, starts: &[Node]) -> Allocated {
         self.held = None;
+        self.node_count = node_count;
         self.visited = 0;
         self.progress = Progress::Paused;
         self.frontier.queue.clear();
@@ -94,6 +96,14 @@ impl<Q: Queue, S: Store> Search<Q, S> {
                 self.frontier.reach(start, start, 0.0, Estimate::default())?;
             }
         }
+        Ok(())
+    }
+
+    /// Begins another stage in the same space. `visited` goes on counting.
+    pub fn start_over(&mut self, start: Node) -> Allocated {
+        let visited = self.visited;
+        self.restart(self.node_count, &[start])?;
+        self.visited = visited;
         Ok(())
     }
 

@@ -4,10 +4,12 @@
 //! caller's code runs while an object is borrowed.
 
 // A binary of one feature uses only some of the shared helpers.
-#![cfg_attr(not(feature = "grid"), allow(dead_code))]
+#![cfg_attr(not(all(feature = "grid", feature = "planet")), allow(dead_code))]
 
 mod arrays;
 mod choices;
+#[cfg(any(feature = "grid", feature = "planet"))]
+mod edits;
 mod error;
 mod outbox;
 
@@ -15,6 +17,8 @@ mod outbox;
 mod graph;
 #[cfg(feature = "grid")]
 mod grid;
+#[cfg(feature = "planet")]
+mod planet;
 #[cfg(feature = "tilemap")]
 mod tilemap;
 

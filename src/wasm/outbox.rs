@@ -25,6 +25,42 @@ pub fn post(values: &[f64]) -> Result<Address> {
     post_with(values.len(), |numbers| numbers.copy_from_slice(values))
 }
 
+/// A result whose length is not known beforehand.
+pub struct Letter<'a> {
+    numbers: &'a mut Vec<f64>,
+    /// A failure is kept for the end, so that writing needs no error handling.
+    room: Allocated,
+}
+
+impl Letter<'_> {
+    #[inline]
+    pub fn write(&mut self, values: &[f64]) {
+        if self.numbers.capacity() - self.numbers.len() < values.len() {
+            self.room = self.room.and_then(|()| self.numbers.make_room(values.len()));
+        }
+        if self.room.is_ok() {
+            self.numbers.extend_from_slice(values);
+        }
+    }
+
+    /// Writes how many items there are, and then each of them.
+    pub fn list<T>(&mut self, items: &[T], write: impl Fn(&mut Self, &T)) {
+        self.write(&[items.len() as f64]);
+        items.iter().for_each(|item| write(self, item));
+    }
+}
+
+/// Replaces the last result with whatever `write` writes.
+pub fn compose(write: impl FnOnce(&mut Letter)) -> Result<Address> {
+    OUTBOX.with_borrow_mut(|numbers| {
+        numbers.clear_for_reuse();
+        let mut letter = Letter { numbers, room: Ok(()) };
+        write(&mut letter);
+        letter.room?;
+        Ok(numbers.as_ptr())
+    })
+}
+
 /// Writes `N` numbers for each item, and returns the room that is left.
 pub fn write_each<'a, T, const N: usize>(
     room: &'a mut [f64],

@@ -3,6 +3,7 @@
 use crate::base::bits::{Bits, WINDOW, low_bits};
 use crate::base::memory::{self, Allocated, Growable};
 use crate::base::sets::Sets;
+use crate::grid::RouteStatus;
 use crate::grid::layout::{Layout, Position};
 use crate::search::Node;
 
@@ -14,6 +15,35 @@ pub const SIDE: u32 = WINDOW;
 pub struct Island {
     pub lowest: Node,
     pub size: u32,
+}
+
+impl Island {
+    /// One island for each label. The labels first appear in rising order, from 0.
+    pub fn merged<'a>(
+        parts: impl Iterator<Item = &'a Self>,
+        labels: &[u32],
+    ) -> Allocated<Vec<Self>> {
+        let mut islands: Vec<Self> = Vec::new();
+        for (&part, &label) in parts.zip(labels) {
+            match islands.get_mut(label as usize) {
+                Some(island) => {
+                    island.lowest = island.lowest.min(part.lowest);
+                    island.size += part.size;
+                }
+                None => islands.try_push(part)?,
+            }
+        }
+        Ok(islands)
+    }
+
+    /// How a search that expands this whole island, and finds no goal, ends.
+    pub fn flooded(self, max_visited: u32) -> (RouteStatus, u32) {
+        if self.size > max_visited {
+            (RouteStatus::BudgetExceeded, max_visited)
+        } else {
+            (RouteStatus::Unreachable, self.size)
+        }
+    }
 }
 
 /// A step from a region of one chunk into a region of another.

@@ -63,10 +63,16 @@ impl Islands {
     /// The island of an open cell.
     #[inline(never)]
     pub fn at(&self, node: Node) -> Island {
+        self.islands[self.number_at(node) as usize]
+    }
+
+    /// Where the island of an open cell stands among [`all`](Self::all).
+    #[inline(always)]
+    pub fn number_at(&self, node: Node) -> u32 {
         let cell = self.layout.position(node);
         let chunk = self.chunk_of(cell);
         let region = self.first_regions[chunk] + u32::from(self.chunks[chunk].region_at(cell));
-        self.islands[self.island_of_region[region as usize] as usize]
+        self.island_of_region[region as usize]
     }
 
     pub fn all(&self) -> &[Island] {
@@ -201,17 +207,8 @@ impl Islands {
         }
         self.island_of_region = sets.into_labels();
 
-        self.islands.clear();
         let regions = self.chunks.iter().flat_map(|chunk| &chunk.regions);
-        for (&region, &label) in regions.zip(&self.island_of_region) {
-            match self.islands.get_mut(label as usize) {
-                Some(island) => {
-                    island.lowest = island.lowest.min(region.lowest);
-                    island.size += region.size;
-                }
-                None => self.islands.try_push(region)?,
-            }
-        }
+        self.islands = Island::merged(regions, &self.island_of_region)?;
         Ok(())
     }
 }

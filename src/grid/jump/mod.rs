@@ -51,7 +51,7 @@ pub struct Jumps<'a, G> {
     goal_indices: [u32; 4],
     /// How far a straight scan goes before the rest of it is queued for later.
     reach: u32,
-    pub guide: G,
+    guide: G,
 }
 
 impl<'a, G: Guide> Jumps<'a, G> {

@@ -45,7 +45,7 @@ impl Grid {
             costs: memory::with_capacity(pairs.len())?,
             offsets: memory::filled(0, pairs.len() + 1)?,
             cells: Vec::new(),
-            revision: self.revision,
+            revision: self.revision(),
         };
         for (index, &[start_x, start_z, goal_x, goal_z]) in pairs.iter().enumerate() {
             let request = Request::to_one(

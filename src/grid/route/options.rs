@@ -1,6 +1,5 @@
 //! The options of a search, as given and as checked.
 
-use crate::base::check;
 use crate::base::error::Result;
 use crate::grid::agent::Agent;
 use crate::grid::config::check_coordinate;
@@ -11,6 +10,7 @@ use tsify::Tsify;
 
 /// How to search. `'standard'` equals the original package to the bit. `'fast'` and `'prepared'`
 /// give an equally cheap route sooner; `'prepared'` builds tables on its first use after an edit.
+/// `'hierarchical'` gives a nearly cheapest route, and suits huge maps that are edited.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 pub enum SearchMode {
@@ -18,11 +18,12 @@ pub enum SearchMode {
     Standard,
     Fast,
     Prepared,
+    Hierarchical,
 }
 
 impl SearchMode {
     /// In the order of the numbers that stand for them at the boundary.
-    pub const ALL: [Self; 3] = [Self::Standard, Self::Fast, Self::Prepared];
+    pub const ALL: [Self; 4] = [Self::Standard, Self::Fast, Self::Prepared, Self::Hierarchical];
 }
 
 /// The options of a search.
@@ -74,14 +75,8 @@ pub struct Settings {
 impl Settings {
     #[inline(never)]
     pub fn new(options: &SearchOptions, grid: &Grid) -> Result<Self> {
-        let max_visited = match options.max_visited {
-            Some(limit) => {
-                check::integer("maxVisited", limit, 1.0, grid.config.size() as f64)? as u32
-            }
-            None => UNLIMITED,
-        };
         Ok(Self {
-            max_visited,
+            max_visited: grid.terrain.layout.check_max_visited(options.max_visited)?,
             y: check_coordinate("y", options.y.unwrap_or(0.0))?,
             agent: Agent::new(&options.agent, &grid.terrain.layout)?,
             mode: options.mode,

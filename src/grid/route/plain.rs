@@ -56,11 +56,14 @@ impl Grid {
         let can_jump = self.summary(&agent)?.is_uniform();
         let floor = self.floor(agent.body)?;
         floor.islands()?;
-        if mode != SearchMode::Standard && can_jump {
+        if can_jump && matches!(mode, SearchMode::Fast | SearchMode::Prepared) {
             floor.prepare_jumps(true)?;
         }
         if mode == SearchMode::Prepared {
             self.load_landmarks(&agent)?;
+        }
+        if mode == SearchMode::Hierarchical {
+            self.prepare_clusters(&agent)?;
         }
         Ok(with_search(|search| search.restart(self.terrain.layout.node_count(), &[]))?)
     }

@@ -64,7 +64,7 @@ impl Grid {
         }
         Ok(Route {
             outcome,
-            revision: self.revision,
+            revision: self.revision(),
             shaped,
             config: self.config,
             layout: self.terrain.layout,

@@ -9,9 +9,11 @@ use crate::grid::islands::Island;
 use crate::grid::jump::{self, Jumps};
 use crate::grid::layout::Position;
 use crate::grid::nearest::nearest_on_island;
+use crate::grid::squares::{STEPS_PER_LEAP, Squares};
 use crate::grid::steps::Steps;
 use crate::grid::{Grid, RouteStatus};
-use crate::search::{Node, Progress, Queue, Search, Store};
+use crate::hierarchy::Journey;
+use crate::search::{Node, Progress, Queue, Search, Store, UNLIMITED};
 use std::f64::consts::SQRT_2;
 
 /// How far one jump usually raises a node's priority at most, in cells.
@@ -45,6 +47,8 @@ pub struct Request {
     goals: Goals,
     approach: Option<Approach>,
     plan: Plan,
+    /// If the search goes by the hierarchy.
+    journey: Option<Journey>,
     /// The status and `visited`, when they are known without the search.
     known_status: Option<RouteStatus>,
     known_visited: Option<u32>,
@@ -136,6 +140,17 @@ impl Request {
         let is_prepared = *mode == SearchMode::Prepared;
         let is_apart = (*partial || is_prepared) && self.consult_islands(grid, settings)?;
         let goal = self.goals.single().filter(|_| !is_apart);
+        // The clusters know nothing of avoided cells, and a coarse route cannot be a partial one.
+        let suits_clusters =
+            agent.avoid.is_empty() && !(*partial && settings.max_visited != UNLIMITED);
+        if let Some(goal) = goal.filter(|_| *mode == SearchMode::Hierarchical && suits_clusters) {
+            let (hierarchy, view) = grid.clustered_view(agent)?;
+            let goal = view.layout.node(goal);
+            self.journey = Some(Journey::new(hierarchy, &Squares(&view), self.start, goal)?);
+            self.plan = Plan { step_cost: weights.lightest * cell_size, ..Plan::default() };
+            return Ok(step_span * STEPS_PER_LEAP);
+        }
+
         // A partial route may end at any cell, and jumps pass most cells by.
         let may_fall_short = *partial && !agent.avoid.is_empty();
         let jumps =
@@ -182,10 +197,8 @@ impl Request {
     }
 
     fn settle_as_flooded(&mut self, island: Island, max_visited: u32) {
-        let ran_out = island.size > max_visited;
-        self.known_status =
-            Some(if ran_out { RouteStatus::BudgetExceeded } else { RouteStatus::Unreachable });
-        self.known_visited = Some(island.size.min(max_visited));
+        let (status, visited) = island.flooded(max_visited);
+        (self.known_status, self.known_visited) = (Some(status), Some(visited));
         self.is_settled = true;
     }
 
@@ -224,7 +237,12 @@ impl Request {
             grid.floor(settings.agent.body)?.prepare_jumps(false)?;
         }
 
-        let view = grid.view(&settings.agent, Some(self.start))?;
+        let (hierarchy, view) = match self.journey {
+            Some(_) => {
+                grid.clustered_view(&settings.agent).map(|(tables, view)| (Some(tables), view))?
+            }
+            None => (None, grid.view(&settings.agent, Some(self.start))?),
+        };
         let single = self.goals.single().map(|goal| (view.layout.node(goal), goal));
         let tables = view.landmarks.zip(landmark_unit).zip(single);
         let target = Target {
@@ -240,8 +258,15 @@ impl Request {
             approach: self.approach.as_mut(),
         };
         let budget = budget.min(settings.max_visited - search.visited());
-        let progress = match (&view.floor.lanes, single) {
-            (Some(lanes), Some((_, goal))) if jumps => {
+        let progress = match (self.journey.as_mut().zip(hierarchy), &view.floor.lanes, single) {
+            (Some((journey, hierarchy)), ..) => journey.step(
+                hierarchy,
+                &Squares(&view),
+                Steps::new(&view, target),
+                search,
+                budget,
+            )?,
+            (_, Some(lanes), Some((_, goal))) if jumps => {
                 let start = view.layout.position(self.start);
                 let before = search.visited();
                 let progress =

@@ -5,11 +5,12 @@
 
 use crate::base::error::Result;
 use crate::grid::{
-    Cell, CellEdit, CellPatch, DiagonalPolicy, GridConfig, SnapshotCell, WayfinderOptions,
-    WayfinderSnapshot, WorldXZ,
+    Cell, CellEdit, DiagonalPolicy, GridConfig, SnapshotCell, WayfinderOptions, WayfinderSnapshot,
+    WorldXZ,
 };
 use crate::wasm::arrays::{copy_if_given, entries};
 use crate::wasm::choices::choice;
+use crate::wasm::edits::unpack_edits;
 use js_sys::{Float64Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 
@@ -86,17 +87,6 @@ impl SnapshotInput {
     }
 }
 
-/// Each edit is six numbers: x, z, a bit for each field that is present, then those fields.
 pub fn read_edits(numbers: &[f64]) -> impl ExactSizeIterator<Item = CellEdit> {
-    numbers.as_chunks().0.iter().map(|&[x, z, present, blocked, cost, area]| {
-        let has = |bit: u8| present as u8 & bit != 0;
-        CellEdit {
-            cell: Cell { x, z },
-            patch: CellPatch {
-                blocked: has(1).then_some(blocked == 1.0),
-                cost: has(2).then_some(cost),
-                area: has(4).then_some(area),
-            },
-        }
-    })
+    unpack_edits(numbers).map(|([_, x, z], patch)| CellEdit { cell: Cell { x, z }, patch })
 }

@@ -1,24 +1,32 @@
-// Checked copies of edits.
+// Checked copies of the edits of a grid or a planet.
 
-import {
-  array,
-  booleanField,
-  type Fields,
-  numberField,
-  optional,
-  record,
-} from '../runtime/checks.js';
-import { allocate, inEntry, WayfinderError } from '../runtime/errors.js';
-import { packAreas, packFlags, packNumbers } from '../runtime/lists.js';
-import type { Slot } from '../runtime/slot.js';
-import { coordinates } from './arguments.js';
-import type { Cell, CellPatch, GridCore } from './core.js';
+import type { CellPatch } from '../generated/grid/core.js';
+import { array, booleanField, type Fields, numberField, optional, record } from './checks.js';
+import { allocate, inEntry, WayfinderError } from './errors.js';
+import { packAreas, packFlags, packNumbers } from './lists.js';
+import type { Core, Slot } from './slot.js';
 
-const PATCH_KEYS: readonly string[] = ['blocked', 'cost', 'area'];
-const EDIT_KEYS: readonly string[] = ['x', 'z', ...PATCH_KEYS];
+interface Coordinates {
+  face?: number;
+  x: number;
+  z: number;
+}
 
-/** x, z, a bit for each field that is present, blocked, cost and area. */
-const NUMBERS_PER_EDIT: number = 6;
+/** What the edits of one kind of map look like. */
+export interface EditForm {
+  readonly patchKeys: readonly string[];
+  readonly editKeys: readonly string[];
+  readonly terrainKeys: readonly string[];
+  readonly coordinates: (name: string, fields: Fields) => Coordinates;
+}
+
+interface EditChecker extends Core {
+  checkEditCount(count: number): void;
+  checkEdits(edits: Float64Array): void;
+}
+
+/** face, x, z, a bit for each field that is present, blocked, cost and area. */
+const NUMBERS_PER_EDIT: number = 7;
 const HAS_BLOCKED: number = 1;
 const HAS_COST: number = 2;
 const HAS_AREA: number = 4;
@@ -32,29 +40,34 @@ function patchOf(name: string, fields: Fields): CellPatch {
   };
 }
 
-export function readPatch(value: unknown): CellPatch {
-  return patchOf('patch', record('patch', value, PATCH_KEYS));
+export function readPatch(value: unknown, form: EditForm): CellPatch {
+  return patchOf('patch', record('patch', value, form.patchKeys));
 }
 
 function pack(
   packed: Float64Array,
   index: number,
-  cell: Cell,
+  cell: Coordinates,
   { blocked, cost, area }: CellPatch,
 ): void {
   const start: number = index * NUMBERS_PER_EDIT;
-  packed[start] = cell.x;
-  packed[start + 1] = cell.z;
-  packed[start + 2] =
+  packed[start] = cell.face ?? 0;
+  packed[start + 1] = cell.x;
+  packed[start + 2] = cell.z;
+  packed[start + 3] =
     (blocked === undefined ? 0 : HAS_BLOCKED) |
     (cost === undefined ? 0 : HAS_COST) |
     (area === undefined ? 0 : HAS_AREA);
-  packed[start + 3] = blocked ? 1 : 0;
-  packed[start + 4] = cost ?? 0;
-  packed[start + 5] = area ?? 0;
+  packed[start + 4] = blocked ? 1 : 0;
+  packed[start + 5] = cost ?? 0;
+  packed[start + 6] = area ?? 0;
 }
 
-export function packEdits(value: unknown, slot: Slot<GridCore>): Float64Array {
+export function packEdits<Kind extends EditChecker>(
+  value: unknown,
+  form: EditForm,
+  slot: Slot<Kind>,
+): Float64Array {
   const edits: readonly unknown[] = array('edits', value);
   const count: number = edits.length;
   slot.use().checkEditCount(count);
@@ -63,10 +76,10 @@ export function packEdits(value: unknown, slot: Slot<GridCore>): Float64Array {
   );
 
   for (let index: number = 0; index < count; index++) {
-    let cell: Cell | undefined;
+    let cell: Coordinates | undefined;
     try {
-      const fields: Fields = record('edit', edits[index], EDIT_KEYS);
-      cell = coordinates('edit', fields);
+      const fields: Fields = record('edit', edits[index], form.editKeys);
+      cell = form.coordinates('edit', fields);
       pack(packed, index, cell, patchOf('edit', fields));
     } catch (error) {
       if (!(error instanceof WayfinderError)) throw error;
@@ -86,8 +99,8 @@ export interface PackedTerrain {
   areas?: Uint8Array;
 }
 
-export function packTerrain(value: unknown, size: number): PackedTerrain {
-  const fields: Fields = record('terrain', value, ['blocked', 'costs', 'areas']);
+export function packTerrain(value: unknown, form: EditForm, size: number): PackedTerrain {
+  const fields: Fields = record('terrain', value, form.terrainKeys);
   return {
     blocked: optional('blocked', fields.blocked, (name: string, list: unknown) =>
       packFlags(name, list, size),

@@ -1,0 +1,114 @@
+//! The steps inside one cluster, and the costs between its entrances that follow from them.
+
+use super::{Clustered, Entrances};
+use crate::base::memory::{self, Allocated, Growable};
+use crate::base::sets::Sets;
+use wide::f32x4;
+
+/// A place's costs from this many arrivals are worked out together.
+const LANES: usize = 12;
+type Lanes = [f32x4; LANES / 4];
+
+#[derive(Clone, Copy)]
+struct Step {
+    to: u32,
+    cost: f64,
+}
+
+/// A small graph, whose nodes are numbered from 0 as *places*.
+#[derive(Default)]
+pub struct Interior {
+    /// For each place, where its steps end in `steps`.
+    ends: Vec<u32>,
+    steps: Vec<Step>,
+}
+
+impl Interior {
+    /// Adds a step from the place that is being described.
+    #[inline]
+    pub fn add_step(&mut self, to: u32, cost: f64) -> Allocated {
+        self.steps.try_push(Step { to, cost })
+    }
+
+    /// Goes on to the next place.
+    pub fn end_place(&mut self) -> Allocated {
+        self.ends.try_push(self.steps.len() as u32)
+    }
+
+    #[inline(always)]
+    fn steps_from(&self, place: usize) -> &[Step] {
+        let first = if place == 0 { 0 } else { self.ends[place - 1] };
+        &self.steps[first as usize..self.ends[place] as usize]
+    }
+
+    /// A label for each place, which is the same for places that steps join.
+    pub(super) fn regions(&self) -> Allocated<Vec<u16>> {
+        let mut sets = Sets::new(self.ends.len() as u32)?;
+        for place in 0..self.ends.len() as u32 {
+            for step in self.steps_from(place as usize).iter().filter(|step| step.to < place) {
+                sets.join(place, step.to);
+            }
+        }
+        memory::collected(sets.into_labels().iter().map(|&label| label as u16))
+    }
+
+    /// For each arrival the cost of leaving by each exit, and the unit of those costs.
+    pub(super) fn costs_between(
+        &self,
+        Entrances { arrivals, exits }: &Entrances,
+        map: &dyn Clustered,
+    ) -> Allocated<(Vec<f32>, f64)> {
+        let dearest = self.steps.iter().map(|step| step.cost).fold(f64::MIN_POSITIVE, f64::max);
+        let mut table = memory::with_capacity(arrivals.len() * exits.len())?;
+        for batch in arrivals.chunks(LANES) {
+            let mut costs =
+                memory::filled([f32x4::splat(f32::INFINITY); LANES / 4], self.ends.len())?;
+            let mut has_news = memory::filled(false, self.ends.len())?;
+            for (lane, &arrival) in batch.iter().enumerate() {
+                let place = map.place_of(arrival) as usize;
+                costs[place][lane / 4].as_mut_array()[lane % 4] = 0.0;
+                has_news[place] = true;
+            }
+            self.settle(&mut costs, &mut has_news, 1.0 / dearest);
+            for lane in 0..batch.len() {
+                let at = |node| costs[map.place_of(node) as usize][lane / 4].as_array()[lane % 4];
+                table.extend(exits.iter().map(|exit| at(exit.from)));
+            }
+        }
+        Ok((table, dearest))
+    }
+
+    /// Sweeps to and fro until no cost falls. On a graph this small, that is several times quicker
+    /// than a best-first search from each arrival.
+    #[inline(never)]
+    fn settle(&self, costs: &mut [Lanes], has_news: &mut [bool], scale: f64) {
+        let count = costs.len();
+        let mut is_forward = true;
+        while has_news.contains(&true) {
+            for index in 0..count {
+                let place = if is_forward { index } else { count - 1 - index };
+                if !std::mem::take(&mut has_news[place]) {
+                    continue;
+                }
+                let here = costs[place];
+                for &Step { to, cost } in self.steps_from(place) {
+                    has_news[to as usize] |=
+                        lower(&mut costs[to as usize], &here, (cost * scale) as f32);
+                }
+            }
+            is_forward = !is_forward;
+        }
+    }
+}
+
+/// Lowers each of `costs` to its offer plus `price`, and says whether any fell.
+#[inline(always)]
+fn lower(costs: &mut Lanes, offers: &Lanes, price: f32) -> bool {
+    let mut fell = f32x4::ZERO;
+    for (cost, offer) in costs.iter_mut().zip(offers) {
+        let total = *offer + f32x4::splat(price);
+        fell |= total.simd_lt(*cost);
+        *cost = cost.fast_min(total);
+    }
+    fell.any()
+}

@@ -1,0 +1,158 @@
+//! Where each cell lies on the cube, and which cells meet across its seams.
+//!
+//! Lengths here are in half cells, so that every centre has whole coordinates and seams are exact.
+
+use super::PlanetCell;
+use crate::base::check::{self, MAX_SAFE_INTEGER};
+use crate::base::error::{Error, Result, error};
+use crate::grid::layout::{Address, Layout, Position};
+use crate::grid::squares;
+use crate::search::Node;
+
+pub const FACES: usize = 6;
+
+/// One of the six directions along the axes, numbered as the face that it points to.
+type Heading = usize;
+
+/// For each face, where its x and its z run. This is the table of an OpenGL cube map.
+const RUNS: [[Heading; 2]; FACES] = [[5, 3], [4, 3], [0, 4], [0, 5], [0, 3], [1, 3]];
+
+/// A point's coordinate along a heading.
+fn along(point: [f64; 3], heading: Heading) -> f64 {
+    if heading.is_multiple_of(2) { point[heading / 2] } else { -point[heading / 2] }
+}
+
+#[inline(always)]
+fn shift(point: &mut [f64; 3], heading: Heading, distance: i32) {
+    point[heading / 2] += f64::from(if heading.is_multiple_of(2) { distance } else { -distance });
+}
+
+/// A checked cell.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Site {
+    pub face: usize,
+    pub at: Position,
+}
+
+impl From<Site> for PlanetCell {
+    fn from(Site { face, at }: Site) -> Self {
+        Self { face: face as f64, x: at.x.into(), z: at.z.into() }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Cube {
+    pub side: i32,
+    pub layout: Layout,
+}
+
+impl Cube {
+    pub fn new(side: u32) -> Self {
+        // At least one blocked row parts the faces, and no cluster spans two of them.
+        let pitch = (side + 1).next_multiple_of(squares::SIDE);
+        Self { side: side as i32, layout: Layout::of_faces(FACES as u32, side, side, pitch) }
+    }
+
+    #[inline(always)]
+    pub fn site(&self, node: Node) -> Site {
+        let Position { x, z } = self.layout.position(node);
+        let face = z as u32 / self.layout.face_pitch;
+        Site {
+            face: face as usize,
+            at: Position { x, z: z - (face * self.layout.face_pitch) as i32 },
+        }
+    }
+
+    #[inline(always)]
+    pub fn node(&self, Site { face, at }: Site) -> Node {
+        self.layout.node(at.moved((0, self.layout.face_pitch as i32), face as i32))
+    }
+
+    /// Checks a caller's cell, and gives its node unless it is outside.
+    pub fn locate(&self, cell: PlanetCell, names: [&'static str; 3]) -> Result<Option<Node>> {
+        let read = |name, value, count: i32| -> Result<_> {
+            let index = check::integer(name, value, -MAX_SAFE_INTEGER, MAX_SAFE_INTEGER)?;
+            Ok((0.0..count.into()).contains(&index).then_some(index as i32))
+        };
+        let face = read(names[0], cell.face, FACES as i32)?;
+        let at = read(names[1], cell.x, self.side)?.zip(read(names[2], cell.z, self.side)?);
+        let site = |(face, (x, z))| Site { face: face as usize, at: Position { x, z } };
+        Ok(face.zip(at).map(|found: (i32, _)| self.node(site(found))))
+    }
+
+    #[inline(always)]
+    pub fn is_on_rim(&self, Site { at, .. }: Site) -> bool {
+        at.x.min(at.z) == 0 || at.x.max(at.z) == self.side - 1
+    }
+
+    /// A cell's centre on the cube.
+    #[inline(always)]
+    pub fn centre(&self, Site { face, at }: Site) -> [f64; 3] {
+        let mut point = [0.0; 3];
+        shift(&mut point, face, self.side);
+        shift(&mut point, RUNS[face][0], 2 * at.x + 1 - self.side);
+        shift(&mut point, RUNS[face][1], 2 * at.z + 1 - self.side);
+        point
+    }
+
+    /// The cell one step away. There is none diagonally over a corner of the cube.
+    #[inline(always)]
+    pub fn neighbour(&self, site: Site, step: (i32, i32)) -> Option<Site> {
+        let beyond = Site { face: site.face, at: site.at.moved(step, 1) };
+        let is_off = |index: i32| index as u32 >= self.side as u32;
+        let [x_run, z_run] = RUNS[site.face];
+        match (is_off(beyond.at.x), is_off(beyond.at.z)) {
+            (false, false) => Some(beyond),
+            (true, false) => Some(self.fold(beyond, x_run ^ usize::from(step.0 < 0))),
+            (false, true) => Some(self.fold(beyond, z_run ^ usize::from(step.1 < 0))),
+            (true, true) => None,
+        }
+    }
+
+    /// Bends a cell that overhangs its face down onto the next face.
+    #[inline(never)]
+    fn fold(&self, overhang: Site, face: Heading) -> Site {
+        let mut point = self.centre(overhang);
+        shift(&mut point, overhang.face, -1);
+        let [x, z] = RUNS[face].map(|run| (along(point, run) as i32 + self.side - 1) / 2);
+        Site { face, at: Position { x, z } }
+    }
+
+    /// The cell in a direction from the centre. On a seam it is the lower face's.
+    pub fn site_toward(&self, point: [f64; 3]) -> Option<Site> {
+        let depth = point.iter().fold(0.0, |depth, coordinate| coordinate.abs().max(depth));
+        let face = (0..FACES).find(|&face| depth > 0.0 && along(point, face) == depth)?;
+        let [x, z] = RUNS[face].map(|run| {
+            let share = (along(point, run) / depth + 1.0) / 2.0;
+            ((share * f64::from(self.side)) as i32).min(self.side - 1)
+        });
+        Some(Site { face, at: Position { x, z } })
+    }
+}
+
+impl Address for PlanetCell {
+    fn require(self, layout: &Layout) -> Result<Node> {
+        let cube = Cube { side: layout.width as i32, layout: *layout };
+        cube.locate(self, ["face", "x", "z"])?.ok_or_else(|| {
+            self.blame(error!(
+                OutsideGrid,
+                " is not on the planet, where face is 0 to 5, and x and z are 0 to ",
+                layout.width as usize - 1,
+                "."
+            ))
+        })
+    }
+
+    #[cold]
+    fn blame(self, error: Error) -> Error {
+        let Self { face, x, z } = self;
+        error.after(&[
+            "The cell (".into(),
+            x.into(),
+            ", ".into(),
+            z.into(),
+            ") of face ".into(),
+            face.into(),
+        ])
+    }
+}

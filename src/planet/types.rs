@@ -1,0 +1,82 @@
+//! The plain data that goes in and out. The entry's TypeScript types are generated from these.
+
+use crate::grid::{CellPatch, TerrainPatch};
+use tsify::Tsify;
+
+/// A cell of a planet.
+#[derive(Clone, Copy, Debug, PartialEq, Tsify)]
+pub struct PlanetCell {
+    /// 0 to 5, for +X, −X, +Y, −Y, +Z and −Z.
+    pub face: f64,
+    /// The column, along an OpenGL cube map's s.
+    pub x: f64,
+    /// The row, along an OpenGL cube map's t.
+    pub z: f64,
+}
+
+/// A change to one cell. It needs at least one field.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Tsify)]
+pub struct PlanetCellPatch {
+    /// A blocked cell cannot be entered. It keeps its cost.
+    #[tsify(optional)]
+    pub blocked: Option<bool>,
+    /// The weight of a step into the cell, from 1 to 1,000.
+    #[tsify(optional)]
+    pub cost: Option<f64>,
+}
+
+impl From<PlanetCellPatch> for CellPatch {
+    fn from(PlanetCellPatch { blocked, cost }: PlanetCellPatch) -> Self {
+        Self { blocked, cost, area: None }
+    }
+}
+
+/// A cell, and the change to make to it.
+#[derive(Clone, Copy, Debug, PartialEq, Tsify)]
+pub struct PlanetCellEdit {
+    #[serde(flatten)]
+    pub cell: PlanetCell,
+    #[serde(flatten)]
+    pub patch: PlanetCellPatch,
+}
+
+impl PlanetCellEdit {
+    pub(super) fn split(self) -> (PlanetCell, CellPatch) {
+        (self.cell, self.patch.into())
+    }
+}
+
+/// A cell and its terrain.
+#[derive(Clone, Copy, Debug, PartialEq, Tsify)]
+pub struct PlanetCellState {
+    #[serde(flatten)]
+    pub cell: PlanetCell,
+    pub blocked: bool,
+    pub cost: f64,
+}
+
+/// New contents for every cell: face by face, then row by row. It needs at least one field.
+#[derive(Clone, Debug, Default, Tsify)]
+pub struct PlanetTerrainPatch {
+    /// Booleans, or 0 and 1.
+    #[tsify(optional, type = "ArrayLike<boolean | number>")]
+    pub blocked: Option<Vec<u8>>,
+    #[tsify(optional, type = "ArrayLike<number>")]
+    pub costs: Option<Vec<f64>>,
+}
+
+impl From<PlanetTerrainPatch> for TerrainPatch {
+    fn from(PlanetTerrainPatch { blocked, costs }: PlanetTerrainPatch) -> Self {
+        Self { blocked, costs, areas: None }
+    }
+}
+
+/// A copy of every cell's contents: face by face, then row by row.
+#[derive(Clone, Debug, PartialEq, Tsify)]
+pub struct PlanetTerrainArrays {
+    /// 1 for a blocked cell, else 0.
+    #[tsify(type = "Uint8Array")]
+    pub blocked: Vec<u8>,
+    #[tsify(type = "Float64Array")]
+    pub costs: Vec<f64>,
+}
