@@ -1,5 +1,6 @@
 // The demo site, built against the package under test.
 
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'vite';
 import { openPage } from './browser.js';
@@ -10,12 +11,21 @@ export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, is
 
 let built;
 
+/** Sends every entry that the package exports to the copy under test. */
+function entryAliases() {
+  const manifest = JSON.parse(readFileSync(resolveEntry('/package.json'), 'utf8'));
+  return Object.keys(manifest.exports).map((entry) => {
+    const subpath = entry.slice('.'.length);
+    return { find: new RegExp(`^${NAME}${subpath}$`), replacement: resolveEntry(subpath) };
+  });
+}
+
 async function buildSite() {
   const outDir = project({});
   await build({
     configFile: join(ROOT, 'demo', 'vite.config.js'),
     logLevel: 'error',
-    resolve: { alias: [{ find: new RegExp(`^${NAME}$`), replacement: resolveEntry() }] },
+    resolve: { alias: entryAliases() },
     build: { outDir },
   });
   return outDir;
