@@ -102,9 +102,12 @@ function timeOneEdit(world) {
   }).microseconds;
 }
 
-/** @param {Size} size */
-export function building(size) {
-  const { map } = makeWorld(size);
+/**
+ * Loads a save, since setting the terrain would leave free memory behind and hide the growth.
+ * @param {{ kind: Size['kind'], bytes: Uint8Array }} save
+ */
+export function building({ kind, bytes }) {
+  const map = (kind === 'grid' ? Wayfinder : Planet).fromBytes(bytes);
   // The search scratch and the islands are there for the standard mode too.
   map.prepare({ mode: 'standard' });
   return () => map.prepare(HIERARCHICAL);
@@ -115,9 +118,9 @@ function reportUpkeep(size) {
   const world = makeWorld(size);
   const build = timeOnce(() => world.map.prepare(HIERARCHICAL)).microseconds;
   const edit = mean(Array.from({ length: 300 }, () => timeOneEdit(world)));
-  const cells = world.map.size;
+  const [cells, save] = [world.map.size, { kind: size.kind, bytes: world.map.toBytes() }];
   world.map.dispose();
-  return { build, edit, cells };
+  return { build, edit, cells, save };
 }
 
 export default async function hierarchy() {
@@ -159,8 +162,8 @@ export default async function hierarchy() {
     { ...planet, side: 1024 },
   ];
   for (const size of sizes) {
-    const { build, edit, cells } = reportUpkeep(size);
-    const { bytes } = await measureApart(import.meta.url, 'building', size);
+    const { build, edit, cells, save } = reportUpkeep(size);
+    const { bytes } = await measureApart(import.meta.url, 'building', save);
     const most = size === grid || size === planet ? 0.01 : undefined;
     const figures = [
       duration(build),

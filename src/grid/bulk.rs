@@ -44,7 +44,7 @@ impl Terrain {
         if blocked.is_none() && costs.is_none() && areas.is_none() {
             return Err(error!(
                 InvalidInput,
-                "The terrain needs a list to change, such as blocked or costs."
+                "The terrain needs at least one list, such as blocked or costs."
             ));
         }
         self.check_list("blocked", blocked, |flag| {

@@ -68,7 +68,7 @@ impl Terrain {
         if patch == CellPatch::default() {
             return Err(error!(
                 InvalidInput,
-                "An edit needs a field to change, such as blocked or cost."
+                "An edit needs at least one field, such as blocked or cost."
             ));
         }
         let before = self.get(node);

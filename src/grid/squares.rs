@@ -14,7 +14,7 @@ pub const SIDE: u32 = 32;
 const SECTION: u32 = 16;
 
 /// How many single steps' worth one leap usually raises a node's priority at most.
-pub const STEPS_PER_LEAP: f64 = 16.0;
+pub const STEPS_PER_LEAP: f64 = 4.0;
 
 /// Cells on which every step has a way back.
 pub trait Surface {
@@ -75,10 +75,13 @@ impl<S: Surface> Squares<S> {
     fn crossing(&self, from: Node, to: Node, direction: u32) -> Crossing {
         let Self(surface) = self;
         let lower = surface.layout().position(from.min(to));
+        // Light ground counts most, but an entrance in the middle serves its section best.
+        let off_centre = |index: i32| (index as u32 % SECTION).abs_diff(SECTION / 2);
         Crossing {
             exit: Exit { from, to, cost: surface.step_cost(from, to, direction) },
             section: ((lower.z as u32 / SECTION) << 16) | (lower.x as u32 / SECTION),
-            toll: surface.weight(from) + surface.weight(to),
+            toll: (surface.weight(from) + surface.weight(to))
+                * f64::from(4 * SECTION + off_centre(lower.x) + off_centre(lower.z)),
         }
     }
 }

@@ -9,6 +9,9 @@ use wide::f32x4;
 const LANES: usize = 12;
 type Lanes = [f32x4; LANES / 4];
 
+/// A step of over this many times the cluster's cheapest is one that routes go round.
+const DEAR: f64 = 16.0;
+
 #[derive(Clone, Copy)]
 struct Step {
     to: u32,
@@ -41,15 +44,28 @@ impl Interior {
         &self.steps[first as usize..self.ends[place] as usize]
     }
 
-    /// A label for each place, which is the same for places that steps join.
+    /// A label for each place. Places with the same label are joined, and cheap places with the same
+    /// label are joined by cheap ones, so that ground too dear to cross parts regions as a wall does.
     pub(super) fn regions(&self) -> Allocated<Vec<u16>> {
-        let mut sets = Sets::new(self.ends.len() as u32)?;
-        for place in 0..self.ends.len() as u32 {
+        let count = self.ends.len() as u32;
+        let cheapest = self.steps.iter().map(|step| step.cost).fold(f64::INFINITY, f64::min);
+        let mut is_cheap = memory::filled(false, count as usize)?;
+        for step in &self.steps {
+            is_cheap[step.to as usize] |= step.cost <= DEAR * cheapest;
+        }
+        // The first half is joined by all steps, and the second only between cheap places.
+        let mut sets = Sets::new(2 * count)?;
+        for place in 0..count {
             for step in self.steps_from(place as usize).iter().filter(|step| step.to < place) {
                 sets.join(place, step.to);
+                if is_cheap[place as usize] && is_cheap[step.to as usize] {
+                    sets.join(count + place, count + step.to);
+                }
             }
         }
-        memory::collected(sets.into_labels().iter().map(|&label| label as u16))
+        let labels = sets.into_labels();
+        let label_of = |place: usize| labels[place + usize::from(is_cheap[place]) * count as usize];
+        memory::collected((0..count as usize).map(|place| label_of(place) as u16))
     }
 
     /// For each arrival the cost of leaving by each exit, and the unit of those costs.

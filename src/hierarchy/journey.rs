@@ -9,6 +9,9 @@ use crate::base::bits::Bits;
 use crate::base::memory::{Allocated, OutOfMemory};
 use crate::search::{Estimate, Frontier, Node, Progress, Queue, Search, Space, Store};
 
+/// The most clusters on a short route.
+const SHORT_ROUTE: usize = 5;
+
 /// A map's own space of single steps.
 pub trait Detail: Space<Error = OutOfMemory> {
     fn cluster_of(&self, node: Node) -> Cluster;
@@ -33,16 +36,11 @@ impl Journey {
         goal: Node,
     ) -> Allocated<Self> {
         let ends = [map.cluster_of(start), map.cluster_of(goal)];
-        let mut detailed = Bits::new(hierarchy.cluster_count())?;
-        // On a short route, a detour to an entrance would be much of the cost.
-        let is_short = ends[0] == ends[1] || map.neighbours(ends[0])?.contains(&ends[1]);
-        for end in ends {
-            detailed.set(end, true);
-            if is_short {
-                map.neighbours(end)?.into_iter().for_each(|cluster| detailed.set(cluster, true));
-            }
-        }
-        Ok(Self { start, goal, detailed, is_fine: false })
+        let detailed = Bits::new(hierarchy.cluster_count())?;
+        let mut journey = Self { start, goal, detailed, is_fine: false };
+        let are_near = ends[0] == ends[1] || map.neighbours(ends[0])?.contains(&ends[1]);
+        journey.open(&ends, are_near, map)?;
+        Ok(journey)
     }
 
     /// Expands up to `budget` more nodes of a search that was begun at the start. Once the goal is
@@ -65,7 +63,7 @@ impl Journey {
             if journey.is_fine || !matches!(progress, Progress::Found { .. }) {
                 return Ok(progress);
             }
-            if !journey.refine(&search.trail(journey.goal)?, map) {
+            if !journey.refine(search.trail(journey.goal)?, map)? {
                 return Ok(progress);
             }
             search.start_over(journey.start)?;
@@ -74,14 +72,26 @@ impl Journey {
 
     /// Opens the clusters on the coarse route to single steps. Says whether it leapt over any.
     #[inline(never)]
-    fn refine(&mut self, coarse_route: &[Node], map: &dyn Clustered) -> bool {
-        let mut has_leaps = false;
-        for cluster in coarse_route.iter().map(|&node| map.cluster_of(node)) {
-            has_leaps |= !self.detailed.get(cluster);
-            self.detailed.set(cluster, true);
-        }
+    fn refine(&mut self, coarse_route: Vec<Node>, map: &dyn Clustered) -> Allocated<bool> {
+        let mut clusters = coarse_route;
+        clusters.iter_mut().for_each(|node| *node = map.cluster_of(*node));
+        clusters.dedup();
+        let has_leaps = clusters.iter().any(|&cluster| !self.detailed.get(cluster));
+        self.open(&clusters, clusters.len() <= SHORT_ROUTE, map)?;
         self.is_fine = true;
-        has_leaps
+        Ok(has_leaps)
+    }
+
+    /// On a short route a detour to an entrance would be much of the cost, so it gets more room.
+    #[inline(never)]
+    fn open(&mut self, clusters: &[Cluster], is_short: bool, map: &dyn Clustered) -> Allocated {
+        for &cluster in clusters {
+            self.detailed.set(cluster, true);
+            if is_short {
+                map.neighbours(cluster)?.iter().for_each(|&beside| self.detailed.set(beside, true));
+            }
+        }
+        Ok(())
     }
 }
 

@@ -1,3 +1,4 @@
+import { Planet, type PlanetRoute } from '@cranberry-forge/wayfinder/planet';
 // Compiled against the installed package, with `lib: ["ES2022"]` and no other types.
 
 import {
@@ -76,3 +77,9 @@ const shapes = [
 const graph: GridGraph = gridFromColliders(map, { shapes });
 export const path: GridPath | null = graph.findPath(graph.origin, graph.cellToWorld(1, 1));
 grid.setTerrain(terrainFromTilemap(map, { layers: ['ground'], shapes }));
+
+const planet = new Planet({ faceSize: 8 });
+const [[from, to]] = planet.islandGraph().links[0].crossings;
+export const crossing: PlanetRoute = planet.findPath(from, to, { mode: 'hierarchical' });
+// @ts-expect-error: a planet has no areas
+planet.setCell(from, { area: 1 });
