@@ -6,11 +6,14 @@
 
 use super::{Cluster, Clustered, Hierarchy};
 use crate::base::bits::Bits;
-use crate::base::memory::{Allocated, OutOfMemory};
+use crate::base::memory::{self, Allocated, Growable, OutOfMemory};
 use crate::search::{Estimate, Frontier, Node, Progress, Queue, Search, Space, Store};
 
 /// The most clusters on a short route.
 const SHORT_ROUTE: usize = 5;
+
+/// How many more nodes are expanded before a cluster that was left is shut.
+const LINGER: u32 = 320;
 
 /// A map's own space of single steps.
 pub trait Detail: Space<Error = OutOfMemory> {
@@ -22,9 +25,14 @@ pub trait Detail: Space<Error = OutOfMemory> {
 pub struct Journey {
     start: Node,
     goal: Node,
+    cluster_count: usize,
     /// The clusters in which single steps are taken.
     detailed: Bits,
     is_fine: bool,
+    /// The clusters of a long route, last first, each with the node by which it is finally left.
+    departures: Vec<(Cluster, Node)>,
+    /// How many nodes have been expanded since the next departure was.
+    lingered: u32,
 }
 
 impl Journey {
@@ -36,8 +44,17 @@ impl Journey {
         goal: Node,
     ) -> Allocated<Self> {
         let ends = [map.cluster_of(start), map.cluster_of(goal)];
-        let detailed = Bits::new(hierarchy.cluster_count())?;
-        let mut journey = Self { start, goal, detailed, is_fine: false };
+        let cluster_count = hierarchy.cluster_count();
+        let detailed = Bits::new(cluster_count)?;
+        let mut journey = Self {
+            start,
+            goal,
+            cluster_count,
+            detailed,
+            is_fine: false,
+            departures: Vec::new(),
+            lingered: 0,
+        };
         let are_near = ends[0] == ends[1] || map.neighbours(ends[0])?.contains(&ends[1]);
         journey.open(&ends, are_near, map)?;
         Ok(journey)
@@ -63,7 +80,7 @@ impl Journey {
             if journey.is_fine || !matches!(progress, Progress::Found { .. }) {
                 return Ok(progress);
             }
-            if !journey.refine(search.trail(journey.goal)?, map)? {
+            if !journey.refine(&search.trail(journey.goal)?, map)? {
                 return Ok(progress);
             }
             search.start_over(journey.start)?;
@@ -72,14 +89,40 @@ impl Journey {
 
     /// Opens the clusters on the coarse route to single steps. Says whether it leapt over any.
     #[inline(never)]
-    fn refine(&mut self, coarse_route: Vec<Node>, map: &dyn Clustered) -> Allocated<bool> {
-        let mut clusters = coarse_route;
-        clusters.iter_mut().for_each(|node| *node = map.cluster_of(*node));
-        clusters.dedup();
+    fn refine(&mut self, coarse_route: &[Node], map: &dyn Clustered) -> Allocated<bool> {
+        let mut clusters =
+            memory::collected(coarse_route.iter().map(|&node| map.cluster_of(node)))?;
         let has_leaps = clusters.iter().any(|&cluster| !self.detailed.get(cluster));
-        self.open(&clusters, clusters.len() <= SHORT_ROUTE, map)?;
+        let mut lies_ahead = Bits::new(self.cluster_count)?;
+        for (pair, &node) in clusters.windows(2).zip(&coarse_route[1..]).rev() {
+            lies_ahead.set(pair[1], true);
+            if !lies_ahead.get(pair[0]) {
+                self.departures.try_push((pair[0], node))?;
+            }
+        }
+        clusters.dedup();
+        let is_short = clusters.len() <= SHORT_ROUTE;
+        if is_short {
+            self.departures.clear();
+        }
+        self.open(&clusters, is_short, map)?;
         self.is_fine = true;
         Ok(has_leaps)
+    }
+
+    /// Shuts a cluster soon after the search has got out of it. The far corners that this skips
+    /// seldom matter, and the coarse route can always be followed on from there.
+    #[inline(always)]
+    fn shut_behind(&mut self, store: &impl Store) {
+        let Some(&(cluster, departure)) = self.departures.last() else {
+            return;
+        };
+        self.lingered += u32::from(store.cost(departure).is_sign_negative());
+        if self.lingered > LINGER {
+            self.detailed.set(cluster, false);
+            self.departures.pop();
+            self.lingered = 0;
+        }
     }
 
     /// On a short route a detour to an entrance would be much of the cost, so it gets more room.
@@ -147,6 +190,7 @@ impl<D: Detail> Space for Layers<'_, D> {
         cost: f64,
         frontier: &mut Frontier<Q, S>,
     ) -> Allocated {
+        self.journey.shut_behind(&frontier.store);
         let cluster = self.detail.cluster_of(node);
         if self.journey.detailed.get(cluster) {
             self.detail.expand(node, cost, frontier)
