@@ -7,8 +7,10 @@ pub mod base;
 pub mod graph;
 #[cfg(any(feature = "grid", feature = "planet"))]
 pub mod grid;
-#[cfg(any(feature = "grid", feature = "planet"))]
+#[cfg(any(feature = "grid", feature = "navmesh", feature = "planet"))]
 pub mod hierarchy;
+#[cfg(feature = "navmesh")]
+pub mod navmesh;
 #[cfg(feature = "planet")]
 pub mod planet;
 pub mod search;

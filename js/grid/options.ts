@@ -1,18 +1,7 @@
 // Checked copies of the options of queries.
 
-import {
-  boolean,
-  describe,
-  type Fields,
-  number,
-  numberField,
-  oneOf,
-  optional,
-  plainObject,
-  record,
-} from '../runtime/checks.js';
-import { invalid } from '../runtime/errors.js';
-import { arrayLike, forEachEntry } from '../runtime/lists.js';
+import { boolean, type Fields, number, oneOf, optional, record } from '../runtime/checks.js';
+import { arrayLike, forEachEntry, packAreaCosts } from '../runtime/lists.js';
 import { packCellList, readLoosePair } from './arguments.js';
 import {
   type AgentInput,
@@ -53,18 +42,6 @@ const EXACT_ENDS: number = 1 << 4;
 const HAS_MORE: number = 1 << 5;
 
 const readMode: (name: string, value: unknown) => number = oneOf(constants.searchModes);
-
-function packAreaCosts(name: string, value: unknown): Float64Array {
-  const costs: Fields = plainObject(name, value, ['[area]: cost']);
-  const numbers: number[] = [];
-  for (const key of Object.keys(costs)) {
-    if (String(Number(key)) !== key) {
-      throw invalid(`${name} has the key ${describe(key)}. Use areas, from 0 to 63, as its keys.`);
-    }
-    numbers.push(Number(key), numberField(name, key, costs[key]));
-  }
-  return new Float64Array(numbers);
-}
 
 function packAreaList(name: string, value: unknown): Float64Array {
   const areas: number[] = [];

@@ -2,6 +2,7 @@ import { number } from '../runtime/checks.js';
 import { Disposer } from '../runtime/disposer.js';
 import { packEdits, packTerrain, readPatch } from '../runtime/edits.js';
 import { copyBytes, copyTypedArray } from '../runtime/lists.js';
+import { SlicedSearch } from '../runtime/sliced.js';
 import { type Reload, Slot } from '../runtime/slot.js';
 import { EDIT_FORM, packCellList, readConfig, readLoosePair, readPair } from './arguments.js';
 import {
@@ -48,7 +49,7 @@ import {
   buildRoute,
   type RaycastResult,
 } from './results.js';
-import { type PathSearch, SlicedSearch } from './search.js';
+import { type PathSearch, starter } from './search.js';
 import { buildSnapshot, readSnapshot } from './snapshot.js';
 
 function spill(core: GridCore): Reload<GridCore> {
@@ -197,7 +198,8 @@ export class Wayfinder extends Disposer {
   beginPath(start: Cell, goal: Cell, options?: SearchOptions): PathSearch {
     const from: Cell = readLoosePair('start', start);
     const to: Cell = readLoosePair('goal', goal);
-    return new SlicedSearch(this.#slot, from, to, readOptions(options, OPTION_KEYS.search));
+    const input: OptionsInput | undefined = readOptions(options, OPTION_KEYS.search);
+    return new SlicedSearch(this.#slot, starter(from, to, input), buildRoute);
   }
 
   /** Builds now what a search with these options would otherwise build on first use. */

@@ -33,6 +33,13 @@ export class Letter {
     return { x: this.number(), y: this.number(), z: this.number() };
   }
 
+  /** A copy of a list of numbers. */
+  floats(): Float64Array {
+    const length: number = this.integer();
+    this.#next += length;
+    return this.#floats.slice(this.#next - length, this.#next);
+  }
+
   list<Item>(read: (letter: Letter) => Item): Item[] {
     const items: Item[] = new Array(this.integer());
     for (let index: number = 0; index < items.length; index++) items[index] = read(this);

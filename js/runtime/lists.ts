@@ -1,7 +1,15 @@
 // Checked copies of arrays and typed arrays. The core only ever sees copies, so a caller's buffer
 // may be detached, resized or subclassed without harm.
 
-import { array, number, wrongType } from './checks.js';
+import {
+  array,
+  describe,
+  type Fields,
+  number,
+  numberField,
+  plainObject,
+  wrongType,
+} from './checks.js';
 import { allocate, inEntry, invalid } from './errors.js';
 
 interface TypedArrayClass<Typed> {
@@ -106,4 +114,17 @@ export function packAreas(name: string, value: unknown, length: number): Uint8Ar
     if (typeof entry === 'number' && (entry & 0xff) === entry) return entry;
     throw wrongType('area', 'an integer from 0 to 63', entry);
   });
+}
+
+/** A record of costs by area, as an area and its cost for each entry. */
+export function packAreaCosts(name: string, value: unknown): Float64Array {
+  const costs: Fields = plainObject(name, value, ['[area]: cost']);
+  const numbers: number[] = [];
+  for (const key of Object.keys(costs)) {
+    if (String(Number(key)) !== key) {
+      throw invalid(`${name} has the key ${describe(key)}. Use areas, from 0 to 63, as its keys.`);
+    }
+    numbers.push(Number(key), numberField(name, key, costs[key]));
+  }
+  return new Float64Array(numbers);
 }

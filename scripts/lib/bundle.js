@@ -7,7 +7,13 @@ import { build } from 'esbuild';
 import { announce, fail, ROOT, runPackage } from './shell.js';
 
 /** For each file in dist/, its folder in js/. */
-const ENTRIES = { index: 'grid', 'grid-graph': 'grid-graph', tilemap: 'tilemap', planet: 'planet' };
+const ENTRIES = {
+  index: 'grid',
+  'grid-graph': 'grid-graph',
+  tilemap: 'tilemap',
+  planet: 'planet',
+  navmesh: 'navmesh',
+};
 
 const DECLARATIONS = join(ROOT, 'target', 'declarations');
 

@@ -30,6 +30,13 @@ pub fn finite(name: &'static str, value: f64) -> Result<f64> {
     Err(error!(InvalidInput, name, " must be a finite number, but is ", value, "."))
 }
 
+/// Areas are numbered from 0, and a set of them fits one word.
+pub const AREAS: usize = 64;
+
+pub fn area(name: &'static str, area: f64) -> Result<u8> {
+    Ok(integer(name, area, 0.0, (AREAS - 1) as f64)? as u8)
+}
+
 pub fn positive(name: &'static str, value: f64) -> Result<f64> {
     if value.is_finite() && value > 0.0 {
         return Ok(value);

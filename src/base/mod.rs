@@ -5,5 +5,6 @@ pub mod check;
 pub mod error;
 pub mod memory;
 pub mod palette;
+pub mod random;
 pub mod save;
 pub mod sets;

@@ -12,7 +12,7 @@ impl Sets {
         Ok(Self { parents: memory::collected(0..count)? })
     }
 
-    fn root(&mut self, mut member: u32) -> u32 {
+    pub fn root(&mut self, mut member: u32) -> u32 {
         loop {
             let parent = self.parents[member as usize];
             if parent == member {

@@ -1,9 +1,9 @@
 //! Who is asking: the options that change which cells are open, and what they weigh.
 
 use super::Cell;
-use super::config::{AREAS, check_area, check_weight};
+use super::config::check_weight;
 use super::layout::{Layout, Position};
-use crate::base::check;
+use crate::base::check::{self, AREAS};
 use crate::base::error::Result;
 use crate::base::memory;
 use tsify::Tsify;
@@ -86,10 +86,10 @@ impl Agent {
             agent.body.size = check::integer("agentSize", size, 1.0, LARGEST_SIZE)? as u32;
         }
         for &area in &options.filter.exclude {
-            agent.body.excluded |= 1 << check_area("An area in filter.exclude", area)?;
+            agent.body.excluded |= 1 << check::area("An area in filter.exclude", area)?;
         }
         for &[area, factor] in &options.filter.costs {
-            let area = usize::from(check_area("An area in filter.costs", area)?);
+            let area = usize::from(check::area("An area in filter.costs", area)?);
             if check_weight("cost", factor).map_err(|error| error.in_entry("filter.costs", area))?
                 != 1.0
             {

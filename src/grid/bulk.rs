@@ -1,6 +1,6 @@
 //! The whole terrain as flat arrays, in and out.
 
-use super::config::{check_area, check_weight};
+use super::config::check_weight;
 use super::edits::Derived;
 use super::terrain::{Ground, Terrain};
 use crate::base::check;
@@ -51,7 +51,7 @@ impl Terrain {
             check::integer("blocked", flag.into(), 0.0, 1.0).map(drop)
         })?;
         self.check_list("costs", costs, |weight| check_weight("cost", weight).map(drop))?;
-        self.check_list("areas", areas, |area| check_area("area", area.into()).map(drop))?;
+        self.check_list("areas", areas, |area| check::area("area", area.into()).map(drop))?;
 
         let change_at = |terrain: &Self, index: usize| {
             let node = terrain.layout.node_at(index as u32);

@@ -1,12 +1,13 @@
 //! The grid's binary save, and the part of it that a planet shares. See `docs/saves.md`.
 
-use super::config::{check_area, check_weight};
+use super::config::check_weight;
 use super::layout::Layout;
 use super::plane::Plane;
 use super::snapshot::check_revision;
 use super::terrain::Terrain;
 use super::{DiagonalPolicy, Grid, GridConfig, WayfinderOptions, WorldXZ};
 use crate::base::bits::{Bits, low_bits};
+use crate::base::check;
 use crate::base::error::Result;
 use crate::base::memory::Allocated;
 use crate::base::palette::{PackedValues, Palette, Run};
@@ -40,7 +41,7 @@ impl Grid {
         reader.finish()?;
 
         let mut terrain = saved.unpack()?;
-        terrain.areas = read_plane(areas, &terrain.layout, |area| check_area("area", area))?;
+        terrain.areas = read_plane(areas, &terrain.layout, |area| check::area("area", area))?;
         Ok(Self::assemble(config, terrain))
     }
 }

@@ -133,10 +133,3 @@ pub(crate) fn check_weight(name: &'static str, weight: f64) -> Result<f64> {
 pub(super) fn check_coordinate(name: &'static str, coordinate: f64) -> Result<f64> {
     check::number(name, coordinate, -LIMITS.coordinate, LIMITS.coordinate)
 }
-
-/// Areas are numbered from 0, and a set of them fits one word.
-pub(super) const AREAS: usize = 64;
-
-pub(super) fn check_area(name: &'static str, area: f64) -> Result<u8> {
-    Ok(check::integer(name, area, 0.0, (AREAS - 1) as f64)? as u8)
-}

@@ -1,11 +1,11 @@
 //! Atomic edits: everything is checked and all memory taken before the first cell changes.
 
 use super::CellPatch;
-use super::config::{check_area, check_weight};
+use super::config::check_weight;
 use super::layout::{Address, Layout};
 use super::terrain::{Ground, Terrain};
 use crate::base::bits::Bits;
-use crate::base::check::MAX_SAFE_INTEGER;
+use crate::base::check::{self, MAX_SAFE_INTEGER};
 use crate::base::error::{Result, error};
 use crate::base::memory;
 use crate::search::Node;
@@ -75,7 +75,7 @@ impl Terrain {
         let after = Ground {
             blocked: patch.blocked.unwrap_or(before.blocked),
             weight: check_weight("cost", patch.cost.unwrap_or(before.weight))?,
-            area: check_area("area", patch.area.unwrap_or(before.area.into()))?,
+            area: check::area("area", patch.area.unwrap_or(before.area.into()))?,
         };
         Ok((node, after))
     }

@@ -1,7 +1,7 @@
 //! The rules of the JSON snapshot.
 
 use super::caches::Caches;
-use super::config::{check_area, check_weight};
+use super::config::check_weight;
 use super::terrain::{Ground, Terrain};
 use super::{Grid, GridConfig, WayfinderOptions};
 use crate::base::check::{self, MAX_SAFE_INTEGER};
@@ -116,7 +116,7 @@ impl Grid {
                 blocked: cell.blocked,
                 weight: check_weight("cost", cell.cost)
                     .map_err(|error| error.in_entry("cells", index))?,
-                area: check_area("area", areas.map_or(0, |areas| areas[index]).into())
+                area: check::area("area", areas.map_or(0, |areas| areas[index]).into())
                     .map_err(|error| error.in_entry("areas", index))?,
             };
             terrain.make_room_for(ground)?;

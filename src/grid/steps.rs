@@ -2,6 +2,7 @@
 
 use super::layout::{Layout, Position};
 use super::moves::{DIRECTIONS, Moves, around};
+use super::squares;
 use super::view::View;
 use super::weights::Weights;
 use crate::base::bits::ones;
@@ -101,6 +102,8 @@ impl<G: Guide> Space for Steps<'_, G> {
 }
 
 impl<G: Guide> Detail for Steps<'_, G> {
+    const LINGER: u32 = squares::LINGER;
+
     #[inline(always)]
     fn cluster_of(&self, node: Node) -> Cluster {
         self.layout.cluster_at(self.layout.position(node))

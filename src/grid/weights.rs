@@ -1,9 +1,9 @@
 //! The weights that a search reads, with an agent's area costs applied as they are read.
 
 use super::agent::Agent;
-use super::config::AREAS;
 use super::moves::around;
 use super::terrain::Terrain;
+use crate::base::check::AREAS;
 use crate::search::Node;
 
 #[derive(Clone, Copy)]

@@ -17,6 +17,8 @@ pub struct Entrances {
     /// The nodes of this cluster that other clusters' exits lead to.
     pub arrivals: Vec<Node>,
     pub exits: Vec<Exit>,
+    /// There are too many to list, so the cluster is always searched step by step.
+    pub is_sprawling: bool,
 }
 
 /// An exit that can be taken in both directions, and that both of its clusters describe alike.
@@ -67,7 +69,7 @@ impl Entrances {
                 arrivals.push(exit.from);
             }
         }
-        Ok(Self { arrivals, exits })
+        Ok(Self { arrivals, exits, is_sprawling: false })
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
@@ -76,6 +78,7 @@ impl Entrances {
 }
 
 /// Which nodes of a cluster are joined without leaving it.
+#[derive(Default)]
 pub struct Regions {
     /// For each cluster that has been asked about, the region of each place.
     labels: Vec<Vec<u16>>,
@@ -83,8 +86,8 @@ pub struct Regions {
 }
 
 impl Regions {
-    pub(super) fn new(cluster_count: usize) -> Allocated<Self> {
-        Ok(Self { labels: memory::filled(Vec::new(), cluster_count)?, label_bytes: 0 })
+    pub(super) fn cover(&mut self, cluster_count: usize) -> Allocated {
+        self.labels.extend_to(cluster_count, Vec::new())
     }
 
     pub(super) fn forget(&mut self, cluster: Cluster) {

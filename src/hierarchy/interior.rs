@@ -71,7 +71,7 @@ impl Interior {
     /// For each arrival the cost of leaving by each exit, and the unit of those costs.
     pub(super) fn costs_between(
         &self,
-        Entrances { arrivals, exits }: &Entrances,
+        Entrances { arrivals, exits, .. }: &Entrances,
         map: &dyn Clustered,
     ) -> Allocated<(Vec<f32>, f64)> {
         let dearest = self.steps.iter().map(|step| step.cost).fold(f64::MIN_POSITIVE, f64::max);

@@ -12,11 +12,11 @@ use crate::search::{Estimate, Frontier, Node, Progress, Queue, Search, Space, St
 /// The most clusters on a short route.
 const SHORT_ROUTE: usize = 5;
 
-/// How many more nodes are expanded before a cluster that was left is shut.
-const LINGER: u32 = 320;
-
 /// A map's own space of single steps.
 pub trait Detail: Space<Error = OutOfMemory> {
+    /// How many more nodes are expanded before a cluster that was left is shut.
+    const LINGER: u32;
+
     fn cluster_of(&self, node: Node) -> Cluster;
 
     fn estimate(&self, node: Node) -> Estimate;
@@ -58,6 +58,11 @@ impl Journey {
         let are_near = ends[0] == ends[1] || map.neighbours(ends[0])?.contains(&ends[1]);
         journey.open(&ends, are_near, map)?;
         Ok(journey)
+    }
+
+    /// Takes single steps in one more cluster, in which an end also lies.
+    pub fn include(&mut self, cluster: Cluster) {
+        self.detailed.set(cluster, true);
     }
 
     /// Expands up to `budget` more nodes of a search that was begun at the start. Once the goal is
@@ -113,12 +118,12 @@ impl Journey {
     /// Shuts a cluster soon after the search has got out of it. The far corners that this skips
     /// seldom matter, and the coarse route can always be followed on from there.
     #[inline(always)]
-    fn shut_behind(&mut self, store: &impl Store) {
+    fn shut_behind(&mut self, store: &impl Store, linger: u32) {
         let Some(&(cluster, departure)) = self.departures.last() else {
             return;
         };
         self.lingered += u32::from(store.cost(departure).is_sign_negative());
-        if self.lingered > LINGER {
+        if self.lingered > linger {
             self.detailed.set(cluster, false);
             self.departures.pop();
             self.lingered = 0;
@@ -146,6 +151,7 @@ struct Layers<'a, D> {
 }
 
 impl<D: Detail> Layers<'_, D> {
+    /// Says whether the cluster can be leapt over.
     #[inline(never)]
     fn leap<Q: Queue, S: Store>(
         &mut self,
@@ -153,12 +159,15 @@ impl<D: Detail> Layers<'_, D> {
         node: Node,
         cost: f64,
         frontier: &mut Frontier<Q, S>,
-    ) -> Allocated {
+    ) -> Allocated<bool> {
         let survey = self.hierarchy.survey(self.map, cluster)?;
+        if survey.entrances.is_sprawling {
+            return Ok(false);
+        }
         // A single step may have entered the cluster where there is no entrance.
         let Some(row) = survey.entrances.arrivals.iter().position(|&arrival| arrival == node)
         else {
-            return Ok(());
+            return Ok(true);
         };
         let exits = &survey.entrances.exits;
         for (exit, &inside) in exits.iter().zip(&survey.costs[row * exits.len()..]) {
@@ -167,7 +176,7 @@ impl<D: Detail> Layers<'_, D> {
                 frontier.reach(exit.to, node, total, self.detail.estimate(exit.to))?;
             }
         }
-        Ok(())
+        Ok(true)
     }
 }
 
@@ -190,14 +199,10 @@ impl<D: Detail> Space for Layers<'_, D> {
         cost: f64,
         frontier: &mut Frontier<Q, S>,
     ) -> Allocated {
-        self.journey.shut_behind(&frontier.store);
+        self.journey.shut_behind(&frontier.store, D::LINGER);
         let cluster = self.detail.cluster_of(node);
-        if self.journey.detailed.get(cluster) {
-            self.detail.expand(node, cost, frontier)
-        } else if self.journey.is_fine {
-            Ok(())
-        } else {
-            self.leap(cluster, node, cost, frontier)
-        }
+        let is_passed_over = !self.journey.detailed.get(cluster)
+            && (self.journey.is_fine || self.leap(cluster, node, cost, frontier)?);
+        if is_passed_over { Ok(()) } else { self.detail.expand(node, cost, frontier) }
     }
 }

@@ -15,7 +15,7 @@ pub use entrances::{Crossing, Entrances, Exit, Regions};
 pub use interior::Interior;
 pub use journey::{Detail, Journey};
 
-use crate::base::memory::{self, Allocated, Growable};
+use crate::base::memory::{Allocated, Growable};
 use crate::search::Node;
 
 pub type Cluster = u32;
@@ -73,12 +73,28 @@ pub struct Hierarchy {
 
 impl Hierarchy {
     pub fn new(cluster_count: usize) -> Allocated<Self> {
-        Ok(Self {
-            surveys: memory::collected((0..cluster_count).map(|_| Survey::default()))?,
+        let mut hierarchy = Self {
+            surveys: Vec::new(),
             survey_bytes: 0,
-            regions: Regions::new(cluster_count)?,
-            edited: memory::with_capacity(cluster_count)?,
-        })
+            regions: Regions::default(),
+            edited: Vec::new(),
+        };
+        hierarchy.cover(cluster_count)?;
+        Ok(hierarchy)
+    }
+
+    /// Makes room for a map that has gained clusters.
+    pub fn cover(&mut self, cluster_count: usize) -> Allocated {
+        self.regions.cover(cluster_count)?;
+        self.edited.make_room(cluster_count - self.edited.len())?;
+        self.surveys.make_room(cluster_count - self.surveys.len())?;
+        self.surveys.resize_with(cluster_count, Survey::default);
+        Ok(())
+    }
+
+    /// The ways into all clusters that have been surveyed.
+    pub fn arrival_count(&self) -> usize {
+        self.surveys.iter().map(|survey| survey.entrances.arrivals.len()).sum()
     }
 
     pub fn cluster_count(&self) -> usize {

@@ -4,6 +4,7 @@ use super::globe::{Bearing, Globe};
 use crate::base::bits::ones;
 use crate::base::memory::{Allocated, OutOfMemory};
 use crate::grid::moves::DIRECTIONS;
+use crate::grid::squares;
 use crate::hierarchy::{Cluster, Detail};
 use crate::search::{Estimate, Frontier, Node, Queue, Space, Store};
 use std::f64::consts::SQRT_2;
@@ -83,6 +84,8 @@ impl Space for Walk<'_> {
 }
 
 impl Detail for Walk<'_> {
+    const LINGER: u32 = squares::LINGER;
+
     #[inline(always)]
     fn cluster_of(&self, node: Node) -> Cluster {
         let layout = &self.globe.cube.layout;

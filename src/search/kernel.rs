@@ -147,6 +147,11 @@ impl<Q: Queue, S: Store> Search<Q, S> {
         self.visited
     }
 
+    /// What a reached node was given as its parent.
+    pub fn parent(&self, node: Node) -> Node {
+        self.frontier.store.parent(node)
+    }
+
     /// The nodes from a start to `end`.
     pub fn trail(&self, end: Node) -> Allocated<Vec<Node>> {
         let mut trail = memory::with_capacity(64)?;

@@ -5,14 +5,31 @@ use std::cell::RefCell;
 
 pub type PlainSearch = Search<Ring, Dense>;
 
+/// How deep jobs may nest, and still find their scratch kept.
+const KEPT: usize = 2;
+
 thread_local! {
-    static SEARCH: RefCell<Option<Box<PlainSearch>>> = const { RefCell::new(None) };
+    static IDLE: RefCell<[Option<Box<PlainSearch>>; KEPT]> = const { RefCell::new([const { None }; KEPT]) };
 }
 
-/// Lends the shared search to `job`. A job that starts another gets a second one.
+/// Lends a shared search to `job`. A job that starts another gets a second one.
 pub fn with_search<T>(job: impl FnOnce(&mut PlainSearch) -> T) -> T {
-    let mut search = SEARCH.take().unwrap_or_default();
+    let mut search = borrow();
     let outcome = job(&mut search);
-    SEARCH.set(Some(search));
+    give_back(search);
     outcome
+}
+
+#[inline(never)]
+fn borrow() -> Box<PlainSearch> {
+    IDLE.with_borrow_mut(|idle| idle.iter_mut().find_map(Option::take)).unwrap_or_default()
+}
+
+#[inline(never)]
+fn give_back(search: Box<PlainSearch>) {
+    IDLE.with_borrow_mut(|idle| {
+        if let Some(place) = idle.iter_mut().rfind(|place| place.is_none()) {
+            *place = Some(search);
+        }
+    });
 }

@@ -4,7 +4,7 @@
 //! caller's code runs while an object is borrowed.
 
 // A binary of one feature uses only some of the shared helpers.
-#![cfg_attr(not(all(feature = "grid", feature = "planet")), allow(dead_code))]
+#![cfg_attr(not(all(feature = "grid", feature = "navmesh", feature = "planet")), allow(dead_code))]
 
 mod arrays;
 mod choices;
@@ -12,11 +12,15 @@ mod choices;
 mod edits;
 mod error;
 mod outbox;
+#[cfg(feature = "navmesh")]
+mod parcel;
 
 #[cfg(feature = "graph")]
 mod graph;
 #[cfg(feature = "grid")]
 mod grid;
+#[cfg(feature = "navmesh")]
+mod navmesh;
 #[cfg(feature = "planet")]
 mod planet;
 #[cfg(feature = "tilemap")]

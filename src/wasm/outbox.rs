@@ -43,6 +43,16 @@ impl Letter<'_> {
         }
     }
 
+    /// Writes how many numbers `write` writes, and then those.
+    pub fn counted(&mut self, write: impl FnOnce(&mut Self)) {
+        let place = self.numbers.len();
+        self.write(&[0.0]);
+        write(self);
+        if self.room.is_ok() {
+            self.numbers[place] = (self.numbers.len() - place - 1) as f64;
+        }
+    }
+
     /// Writes how many items there are, and then each of them.
     pub fn list<T>(&mut self, items: &[T], write: impl Fn(&mut Self, &T)) {
         self.write(&[items.len() as f64]);

@@ -1,0 +1,43 @@
+/**
+ * Paths, spatial queries and path following on polygons in 3D.
+ *
+ * @packageDocumentation
+ */
+
+export { WayfinderError } from '../runtime/errors.js';
+export type { GridSource } from './arguments.js';
+export type {
+  AreaCorners,
+  AreaRun,
+  Bounds,
+  Corners,
+  CorridorCheck,
+  DetailGeometry,
+  Geometry,
+  HierarchySize,
+  LinkOptions,
+  MeshPoint,
+  NavFilter,
+  NavMeshOptions,
+  NearestPoint,
+  Path,
+  PathLink,
+  PathMode,
+  PathStatus,
+  Point,
+  PolygonShape,
+  QueryOptions,
+  RandomPointOptions,
+  RayEnd,
+  RayResult,
+  Steering,
+  SteerOptions,
+  SteerState,
+  Wall,
+  WallPoint,
+} from './core.js';
+export type { Corridor } from './corridor.js';
+export type { MeshEdit } from './edit.js';
+export { NavMesh } from './navmesh.js';
+export type { MeshSearch } from './search.js';
+export { steer } from './steer.js';

@@ -1,0 +1,56 @@
+//! Divides a tile's polygons into the clusters of the hierarchy.
+
+use super::{Graph, Slot, WALL};
+use crate::base::memory::{self, Allocated, Growable};
+use crate::base::sets::Sets;
+use crate::navmesh::shape::Shape;
+
+const MOST_POLYGONS: u32 = 48;
+
+/// Merges neighbours while their clusters stay small. Those that the shape's tree keeps nearest
+/// together go first, so the clusters come out compact as well as connected.
+pub fn partition(graph: &Graph, shape: &Shape, slots: &[Slot]) -> Allocated<Vec<Vec<Slot>>> {
+    let order = &shape.tree.order;
+    let mut place_of = memory::filled(0, order.len())?;
+    for (place, &number) in order.iter().enumerate() {
+        place_of[number as usize] = place as u32;
+    }
+    let members = || {
+        (0u32..)
+            .zip(order)
+            .map(|(place, &number)| (place, slots[number as usize]))
+            .filter(|&(_, slot)| slot != WALL)
+    };
+
+    let mut pairs = Vec::new();
+    for (place, slot) in members() {
+        for side in graph.polygon(slot).sides.iter().filter(|side| side.is_joined()) {
+            let other = place_of[graph.polygon(side.neighbour).number as usize];
+            if place < other {
+                pairs.try_push([other - place, place])?;
+            }
+        }
+    }
+    pairs.sort_unstable();
+
+    let mut sets = Sets::new(order.len() as u32)?;
+    let mut sizes = memory::filled(1, order.len())?;
+    for [gap, place] in pairs {
+        let (one, other) = (sets.root(place), sets.root(place + gap));
+        let size = sizes[one as usize] + sizes[other as usize];
+        if one != other && size <= MOST_POLYGONS {
+            sets.join(one, other);
+            sizes[one.min(other) as usize] = size;
+        }
+    }
+
+    let labels = sets.into_labels();
+    let mut clusters: Vec<Vec<Slot>> = Vec::new();
+    for (place, slot) in members() {
+        let label = labels[place as usize] as usize;
+        clusters.extend_to(label + 1, Vec::new())?;
+        clusters[label].try_push(slot)?;
+    }
+    clusters.retain(|members| !members.is_empty());
+    Ok(clusters)
+}

@@ -1,0 +1,134 @@
+//! The options of a query, as given and as checked.
+
+use super::space::{FARTHEST, Point};
+use crate::base::check::{self, AREAS};
+use crate::base::error::Result;
+use crate::search::UNLIMITED;
+use serde::Serialize;
+use tsify::Tsify;
+
+/// How one kind of agent sees the mesh. Plain data that can be reused.
+#[derive(Clone, Debug, Default, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct NavFilter {
+    /// For an area, its cost per metre: 0.001 to 1,000,000. Default 1.
+    #[tsify(optional, type = "{ readonly [area: number]: number }")]
+    pub costs: Vec<[f64; 2]>,
+    /// Areas that count as walls.
+    #[tsify(optional, type = "readonly number[]")]
+    pub exclude: Vec<f64>,
+    /// The kinds of link that may be used. By default, all.
+    #[tsify(optional, type = "readonly number[]")]
+    pub link_kinds: Option<Vec<f64>>,
+}
+
+/// How to search. `'hierarchical'` expands far fewer nodes on a large mesh, for a slightly dearer path.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum PathMode {
+    #[default]
+    Standard,
+    Hierarchical,
+}
+
+impl PathMode {
+    /// In the order of the numbers that stand for them at the boundary.
+    pub const ALL: [Self; 2] = [Self::Standard, Self::Hierarchical];
+}
+
+/// The options that every query takes. Those that do not search read only `filter` and `snap`.
+#[derive(Clone, Debug, Default, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct QueryOptions {
+    /// Prices or excludes areas, and picks links.
+    #[tsify(optional)]
+    pub filter: NavFilter,
+    /// Half extents of the box in which a point is snapped to the mesh. Default 1, 2, 1.
+    #[tsify(optional)]
+    pub snap: Option<Point>,
+    /// The most nodes to expand. By default there is no limit.
+    #[tsify(optional)]
+    pub max_nodes: Option<f64>,
+    /// The longest path to return. By default there is no limit.
+    #[tsify(optional)]
+    pub max_length: Option<f64>,
+    /// Default `'standard'`.
+    #[tsify(optional)]
+    pub mode: PathMode,
+}
+
+/// A checked [`NavFilter`].
+#[derive(Clone, PartialEq)]
+pub struct Filter {
+    /// Each area's cost per metre.
+    pub rates: [f64; AREAS],
+    /// A bit for each area that counts as a wall.
+    pub excluded: u64,
+    /// A bit for each kind of link that may be used.
+    pub link_kinds: u64,
+}
+
+fn set_of(name: &'static str, members: &[f64]) -> Result<u64> {
+    members.iter().try_fold(0, |set, &member| Ok(set | 1 << check::area(name, member)?))
+}
+
+impl Filter {
+    fn new(filter: &NavFilter) -> Result<Self> {
+        let mut rates = [1.0; AREAS];
+        for &[area, rate] in &filter.costs {
+            let area = usize::from(check::area("An area in filter.costs", area)?);
+            rates[area] = check::number("cost", rate, 0.001, 1e6)
+                .map_err(|error| error.in_entry("filter.costs", area))?;
+        }
+        let link_kinds = match &filter.link_kinds {
+            Some(kinds) => set_of("A kind in filter.linkKinds", kinds)?,
+            None => u64::MAX,
+        };
+        Ok(Self {
+            rates,
+            excluded: set_of("An area in filter.exclude", &filter.exclude)?,
+            link_kinds,
+        })
+    }
+
+    /// The same, with no links and only the areas of one rate.
+    pub fn confined_to(&self, rate: f64) -> Self {
+        let others = (0..AREAS).filter(|&area| self.rates[area] != rate);
+        let excluded = others.fold(self.excluded, |set, area| set | 1 << area);
+        Self { rates: self.rates, excluded, link_kinds: 0 }
+    }
+}
+
+/// Checked [`QueryOptions`].
+pub struct Settings {
+    pub filter: Filter,
+    pub snap: Point,
+    pub max_nodes: u32,
+    pub max_length: f64,
+    pub mode: PathMode,
+}
+
+/// Checks a distance that may be infinite.
+pub fn check_reach(name: &'static str, distance: f64) -> Result<f64> {
+    check::number(name, distance, 0.0, f64::INFINITY)
+}
+
+impl Settings {
+    #[inline(never)]
+    pub fn new(options: &QueryOptions) -> Result<Self> {
+        let Point { x, y, z } = options.snap.unwrap_or(Point { x: 1.0, y: 2.0, z: 1.0 });
+        let extent = |name, value| check_reach(name, value).map(|value| value.min(2.0 * FARTHEST));
+        let max_nodes = options.max_nodes.unwrap_or(UNLIMITED.into());
+        Ok(Self {
+            filter: Filter::new(&options.filter)?,
+            snap: Point {
+                x: extent("snap.x", x)?,
+                y: extent("snap.y", y)?,
+                z: extent("snap.z", z)?,
+            },
+            max_nodes: check::integer("maxNodes", max_nodes, 1.0, f64::INFINITY)? as u32,
+            max_length: check_reach("maxLength", options.max_length.unwrap_or(f64::INFINITY))?,
+            mode: options.mode,
+        })
+    }
+}

@@ -1,0 +1,417 @@
+//! The shortest way in XZ over ground of one rate, after Cui, Harabor and Grastien's Polyanya.
+//!
+//! A shortest way bends only at corners of walls. From the start, and from each corner in its turn,
+//! the search sweeps *cones* of straight lines through the polygons. A corner is a node of the
+//! kernel, so it is swept from once, however many equally short ways lead to it. What its best way
+//! can reach without bending there, no other way can reach more cheaply by bending.
+
+use super::portals::Ends;
+use super::way::Way;
+use crate::base::memory::{Allocated, Growable, OutOfMemory};
+use crate::navmesh::graph::{GOAL, Polygon, START, Slot};
+use crate::navmesh::space::{Edge, Hand, Point};
+use crate::navmesh::view::View;
+use crate::search::{Estimate, Frontier, Node, Queue, Space, Store};
+
+/// An index in [`Cones::steps`]. The kernel keeps one in place of each node's parent.
+pub type Trail = u32;
+
+/// The last polygon of a chain.
+#[derive(Clone, Copy)]
+struct Step {
+    slot: Slot,
+    /// The node that led into it, or [`START`].
+    node: Node,
+    earlier: Trail,
+}
+
+/// A point from which straight lines run, and the cost of getting there.
+#[derive(Clone, Copy)]
+struct Root {
+    point: Point,
+    cost: f64,
+}
+
+/// The lines from a root that pass through part of a side.
+#[derive(Clone, Copy)]
+struct Cone {
+    root: Root,
+    /// The bounding directions. They stay aimed at the vertices that gave them, and gather no error.
+    right: Point,
+    left: Point,
+    /// The side, and how far along it the two bounds pass.
+    portal: Edge,
+    shares: (f64, f64),
+    /// Leads through the side.
+    trail: Trail,
+    rank: u32,
+}
+
+impl Cone {
+    /// The length of the shortest way from the root through the opening to a point.
+    #[inline(always)]
+    fn length_to(&self, target: Point) -> f64 {
+        let share = self.portal.waypoint_share(self.root.point, target);
+        let share = if share < self.shares.0 {
+            self.shares.0
+        } else if share > self.shares.1 {
+            self.shares.1
+        } else {
+            share
+        };
+        let waypoint = self.portal.at(share);
+        self.root.point.flat_distance(waypoint) + waypoint.flat_distance(target)
+    }
+}
+
+/// The best way so far to a corner.
+#[derive(Clone, Copy)]
+struct Bend {
+    /// Leads through a side that has the corner at one end.
+    trail: Trail,
+    /// The direction of arrival, unless all that lies past the side is in the corner's shadow.
+    heading: Option<Point>,
+}
+
+/// The directions that bound a sweep on the right and on the left.
+type Limits = (Option<Point>, Option<Point>);
+
+pub struct Cones<'a> {
+    view: View<'a>,
+    ends: &'a Ends,
+    steps: Vec<Step>,
+    bends: Vec<Bend>,
+    /// Those in the queue. Their nodes come after two for each node of the graph, which stand for
+    /// the corners at the ends of its side, or for its landing.
+    queued: Vec<Cone>,
+    /// Those that have just been found.
+    fresh: Vec<Cone>,
+}
+
+impl<'a> Cones<'a> {
+    pub fn new(view: View<'a>, ends: &'a Ends) -> Self {
+        Self {
+            view,
+            ends,
+            steps: Vec::new(),
+            bends: Vec::new(),
+            queued: Vec::new(),
+            fresh: Vec::new(),
+        }
+    }
+
+    /// How many nodes there are before any cone.
+    pub fn fixed_nodes(&self) -> usize {
+        2 * self.view.graph.node_count()
+    }
+
+    /// Every polygon that has been entered, with the way there.
+    pub fn explored(&self) -> impl Iterator<Item = (Slot, Trail)> {
+        self.steps.iter().zip(0..).map(|(step, trail)| (step.slot, trail))
+    }
+
+    pub fn way(&self, trail: Trail, end: Point) -> Allocated<Way> {
+        let (mut step, mut hops) = (self.steps[trail as usize], Vec::new());
+        while step.node != START {
+            hops.try_push(step.node)?;
+            step = self.steps[step.earlier as usize];
+        }
+        hops.reverse();
+        Ok(Way { start: self.ends.start.point, end, first: step.slot, hops })
+    }
+
+    #[inline(always)]
+    fn extend(&mut self, earlier: Trail, node: Node, slot: Slot) -> Allocated<Trail> {
+        self.steps.try_push(Step { slot, node, earlier })?;
+        Ok(self.steps.len() as Trail - 1)
+    }
+
+    /// Sweeps all around a point, which may lie on a side or a vertex of the trail's last polygon.
+    #[inline(never)]
+    fn sweep_around<Q: Queue, S: Store>(
+        &mut self,
+        root: Root,
+        trail: Trail,
+        frontier: &mut Frontier<Q, S>,
+    ) -> Allocated {
+        let mut trails = vec![trail];
+        let mut done = 0;
+        while let Some(&trail) = trails.get(done) {
+            done += 1;
+            let polygon = self.enter(trail, root, None, frontier)?;
+            for (index, side) in polygon.sides.iter().enumerate() {
+                let edge = polygon.edge(index);
+                if edge.faces(root.point, polygon.slack)
+                    || edge.end_beside(root.point, polygon.slack).is_some()
+                {
+                    self.look_through(polygon, index, (root, trail), (None, None), frontier)?;
+                } else if self.view.admits(side.neighbour)
+                    && trails.iter().all(|&known| self.steps[known as usize].slot != side.neighbour)
+                {
+                    trails.try_push(self.extend(trail, side.node, side.neighbour)?)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Sweeps a corner's shadow, polygon by polygon, until a wall.
+    #[inline(always)]
+    fn sweep_shadow<Q: Queue, S: Store>(
+        &mut self,
+        bend: Bend,
+        hand: Hand,
+        cost: f64,
+        frontier: &mut Frontier<Q, S>,
+    ) -> Allocated {
+        let Bend { mut trail, mut heading } = bend;
+        let root =
+            Root { point: self.view.graph.portal(self.steps[trail as usize].node).end(hand), cost };
+        loop {
+            let node = self.steps[trail as usize].node;
+            self.enter(trail, root, None, frontier)?;
+            let (polygon, onward) = self.view.next_around(node, hand);
+            let limits =
+                if hand == Hand::Right { (None, heading.take()) } else { (heading.take(), None) };
+            for (index, side) in polygon.sides.iter().enumerate() {
+                if side.is_joined() && index != onward && side.node != node ^ 1 {
+                    self.look_through(polygon, index, (root, trail), limits, frontier)?;
+                }
+            }
+            let side = &polygon.sides[onward];
+            if !self.view.admits(side.neighbour) {
+                return Ok(());
+            }
+            trail = self.extend(trail, side.node, side.neighbour)?;
+        }
+    }
+
+    /// Carries a cone across the polygon that it has entered.
+    #[inline(always)]
+    fn sweep_cone<Q: Queue, S: Store>(
+        &mut self,
+        cone: &Cone,
+        frontier: &mut Frontier<Q, S>,
+    ) -> Allocated {
+        let Cone { root, right, left, trail, .. } = *cone;
+        let polygon = self.enter(trail, root, Some(cone), frontier)?;
+        let node = self.steps[trail as usize].node;
+        let gate = self.view.graph.arrival(node).gate as usize;
+        // A shadow begins where the polygon falls away from the line through an end of the side.
+        let past_right = polygon.edge(polygon.after(gate)).to - root.point;
+        if cone.shares.0 == 0.0 && !is_left_of(past_right, right, polygon.slack) {
+            self.offer_corner(root, Bend { trail, heading: Some(right) }, Hand::Right, frontier)?;
+        }
+        let past_left = polygon.edge(polygon.before(gate)).from - root.point;
+        if cone.shares.1 == 1.0 && !is_right_of(past_left, left, polygon.slack) {
+            self.offer_corner(root, Bend { trail, heading: Some(left) }, Hand::Left, frontier)?;
+        }
+        for (index, side) in polygon.sides.iter().enumerate() {
+            if side.is_joined() && index != gate {
+                self.look_through(
+                    polygon,
+                    index,
+                    (root, trail),
+                    (Some(right), Some(left)),
+                    frontier,
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Finds the cone, if any, that passes out through one side of the trail's last polygon.
+    #[inline(never)]
+    fn look_through<Q: Queue, S: Store>(
+        &mut self,
+        polygon: &Polygon,
+        index: usize,
+        (root, trail): (Root, Trail),
+        limits: Limits,
+        frontier: &mut Frontier<Q, S>,
+    ) -> Allocated {
+        let (side, portal, slack) = (&polygon.sides[index], polygon.edge(index), polygon.slack);
+        if !self.view.admits(side.neighbour) {
+            return Ok(());
+        }
+        let (mut right, mut left) = (portal.from - root.point, portal.to - root.point);
+        let is_hidden = limits.0.is_some_and(|limit| !is_left_of(left, limit, slack))
+            || limits.1.is_some_and(|limit| !is_right_of(right, limit, slack));
+        if !portal.faces(root.point, slack) {
+            // A side that is seen edge-on can be passed only by its nearer end.
+            let is_in_sight = !is_hidden || limits.0.is_none() || limits.1.is_none();
+            if let Some(hand) = portal.end_beside(root.point, slack).filter(|_| is_in_sight) {
+                let trail = self.extend(trail, side.node, side.neighbour)?;
+                self.offer_corner(root, Bend { trail, heading: None }, hand, frontier)?;
+            }
+            return Ok(());
+        }
+        let is_pointless = |slot| {
+            self.view.graph.polygon(slot).is_dead_end && !self.ends.goal.homes.contains(&slot)
+        };
+        if is_hidden || is_pointless(side.neighbour) {
+            return Ok(());
+        }
+        let mut shares = (0.0, 1.0);
+        if let Some(limit) = limits.0.filter(|&limit| is_right_of(right, limit, slack)) {
+            (right, shares.0) = (limit, portal.meeting_share(root.point, limit));
+        }
+        if let Some(limit) = limits.1.filter(|&limit| is_left_of(left, limit, slack)) {
+            (left, shares.1) = (limit, portal.meeting_share(root.point, limit));
+        }
+        let trail = self.extend(trail, side.node, side.neighbour)?;
+        self.fresh.try_push(Cone { root, right, left, portal, shares, trail, rank: side.rank })
+    }
+
+    #[inline(never)]
+    fn offer_corner<Q: Queue, S: Store>(
+        &mut self,
+        root: Root,
+        bend: Bend,
+        hand: Hand,
+        frontier: &mut Frontier<Q, S>,
+    ) -> Allocated {
+        let (graph, outlook) = (self.view.graph, &self.ends.outlook);
+        // The last side before the wall names the corner, from whichever polygon it is met.
+        let Some(last) = self.view.last_around(self.steps[bend.trail as usize].node, hand) else {
+            return Ok(());
+        };
+        let (node, point) = (2 * last + hand as Node, graph.portal(last).end(hand));
+        let cost = root.cost + outlook.rate * root.point.flat_distance(point);
+        if frontier.improves(node, cost) {
+            let estimate = Estimate {
+                remaining: outlook.bound_from(point),
+                rank: graph.rank(last) ^ hand as u32,
+            };
+            frontier.reach(node, self.bends.len() as u32, cost, estimate)?;
+            self.bends.try_push(bend)?;
+        }
+        Ok(())
+    }
+
+    /// The trail's last polygon, after offering the goal and the links that it holds.
+    #[inline(always)]
+    fn enter<Q: Queue, S: Store>(
+        &mut self,
+        trail: Trail,
+        root: Root,
+        cone: Option<&Cone>,
+        frontier: &mut Frontier<Q, S>,
+    ) -> Allocated<&'a Polygon> {
+        let slot = self.steps[trail as usize].slot;
+        let polygon = self.view.graph.polygon(slot);
+        if !polygon.jumps.is_empty() || self.ends.goal.homes.contains(&slot) {
+            self.offer_points(trail, root, cone, frontier)?;
+        }
+        Ok(polygon)
+    }
+
+    #[inline(never)]
+    fn offer_points<Q: Queue, S: Store>(
+        &mut self,
+        trail: Trail,
+        root: Root,
+        cone: Option<&Cone>,
+        frontier: &mut Frontier<Q, S>,
+    ) -> Allocated {
+        let Ends { goal, outlook, .. } = self.ends;
+        let slot = self.steps[trail as usize].slot;
+        let length_to =
+            |point| cone.map_or(root.point.flat_distance(point), |cone| cone.length_to(point));
+        let cost_at = |point| root.cost + outlook.rate * length_to(point);
+        if goal.homes.contains(&slot) && frontier.improves(GOAL, cost_at(goal.point)) {
+            frontier.reach(GOAL, trail, cost_at(goal.point), Estimate::default())?;
+        }
+        for jump in self.view.jumps(self.view.graph.polygon(slot)) {
+            let cost = cost_at(jump.span.from) + jump.cost;
+            if frontier.improves(2 * jump.node, cost) {
+                let estimate =
+                    Estimate { remaining: outlook.bound_from(jump.span.to), rank: jump.rank };
+                frontier.reach(
+                    2 * jump.node,
+                    self.extend(trail, jump.node, jump.neighbour)?,
+                    cost,
+                    estimate,
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn queue_fresh<Q: Queue, S: Store>(&mut self, frontier: &mut Frontier<Q, S>) -> Allocated {
+        while let Some(cone) = self.fresh.pop() {
+            let node = self.fixed_nodes() + self.queued.len();
+            frontier.store.cover(node + 1)?;
+            let remaining = self.ends.outlook.bound(|target| cone.length_to(target));
+            frontier.reach(
+                node as Node,
+                START,
+                cone.root.cost,
+                Estimate { remaining, rank: cone.rank },
+            )?;
+            self.queued.try_push(cone)?;
+        }
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn is_left_of(offset: Point, direction: Point, slack: f64) -> bool {
+    direction.turn(offset) > slack * direction.rough_length()
+}
+
+#[inline(always)]
+fn is_right_of(offset: Point, direction: Point, slack: f64) -> bool {
+    offset.turn(direction) > slack * direction.rough_length()
+}
+
+impl Space for Cones<'_> {
+    type Error = OutOfMemory;
+
+    #[inline(always)]
+    fn visit(&mut self, node: Node, _: f64) -> Allocated<bool> {
+        Ok(node == GOAL)
+    }
+
+    #[inline(always)]
+    fn expand<Q: Queue, S: Store>(
+        &mut self,
+        node: Node,
+        cost: f64,
+        frontier: &mut Frontier<Q, S>,
+    ) -> Allocated {
+        let start = &self.ends.start;
+        if let Some(index) = (node as usize).checked_sub(self.fixed_nodes()) {
+            self.fresh.try_push(self.queued[index])?;
+        } else if node == START {
+            for &home in &start.homes {
+                // A sweep from one home covers all that are joined to it.
+                if self.steps.iter().all(|step| step.slot != home) {
+                    let trail = self.extend(0, START, home)?;
+                    self.sweep_around(Root { point: start.point, cost }, trail, frontier)?;
+                }
+            }
+        } else if let Some(jump) = self.view.graph.jump(node / 2) {
+            self.sweep_around(
+                Root { point: jump.span.to, cost },
+                frontier.store.parent(node),
+                frontier,
+            )?;
+        } else {
+            let hand = if node % 2 == Hand::Right as Node { Hand::Right } else { Hand::Left };
+            self.sweep_shadow(
+                self.bends[frontier.store.parent(node) as usize],
+                hand,
+                cost,
+                frontier,
+            )?;
+        }
+        // A cone that does not split needs no turn in the queue.
+        while let [cone] = self.fresh[..] {
+            self.fresh.clear();
+            self.sweep_cone(&cone, frontier)?;
+        }
+        self.queue_fresh(frontier)
+    }
+}

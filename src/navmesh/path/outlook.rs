@@ -1,0 +1,72 @@
+//! A lower bound on the cost to the goal that allows for cheap links.
+
+use crate::navmesh::graph::Jump;
+use crate::navmesh::space::Point;
+use crate::navmesh::view::View;
+
+/// With more cheap links than this, an estimate does not weigh each one.
+const MOST_SHORTCUTS: usize = 16;
+
+pub struct Outlook {
+    goal: Point,
+    /// The lowest cost per metre of walking.
+    pub rate: f64,
+    /// The take-offs of links that beat walking, each with a bound on the cost from there.
+    shortcuts: Vec<(Point, f64)>,
+    /// If there are too many: the share of walking's cost that the best of them takes, and a bound
+    /// on the cost from the last one that a path uses.
+    crowd: Option<(f64, f64)>,
+}
+
+impl Outlook {
+    #[inline(never)]
+    pub fn new(view: &View, goal: Point) -> Self {
+        let rate = view.rate_range().0;
+        let walk = |from: Point, to: Point| rate * from.flat_distance(to);
+        let nodes = view.graph.link_nodes.iter().filter(|_| view.filter.link_kinds != 0);
+        let jumps =
+            nodes.flat_map(|&(_, node)| [node, node ^ 1]).filter_map(|node| view.graph.jump(node));
+        let cheap = jumps
+            .filter(|jump| view.allows(jump) && jump.cost < walk(jump.span.from, jump.span.to));
+        let as_last = |jump: &Jump| jump.cost + walk(jump.span.to, goal);
+
+        let few: Vec<&Jump> = cheap.clone().take(MOST_SHORTCUTS + 1).collect();
+        if few.len() > MOST_SHORTCUTS {
+            let crowd = cheap.fold((1.0, f64::INFINITY), |(share, last): (f64, f64), jump| {
+                (share.min(jump.cost / walk(jump.span.from, jump.span.to)), last.min(as_last(jump)))
+            });
+            return Self { goal, rate, shortcuts: Vec::new(), crowd: Some(crowd) };
+        }
+        let mut shortcuts: Vec<_> =
+            few.iter().map(|jump| (jump.span.from, as_last(jump))).collect();
+        // Each round allows a chain of one more link.
+        for _ in 1..few.len() {
+            for (index, jump) in few.iter().enumerate() {
+                let onward =
+                    shortcuts.iter().map(|&(take_off, rest)| walk(jump.span.to, take_off) + rest);
+                let chained = jump.cost + onward.fold(f64::INFINITY, f64::min);
+                shortcuts[index].1 = shortcuts[index].1.min(chained);
+            }
+        }
+        shortcuts.retain(|&(take_off, rest)| rest < walk(take_off, goal));
+        Self { goal, rate, shortcuts, crowd: None }
+    }
+
+    /// Given a lower bound on the flat distance to any point.
+    #[inline(always)]
+    pub fn bound(&self, distance_to: impl Fn(Point) -> f64) -> f64 {
+        let mut bound = self.rate * distance_to(self.goal);
+        if let Some((share, last)) = self.crowd {
+            return (bound * share).max(bound.min(last));
+        }
+        for &(take_off, rest) in &self.shortcuts {
+            bound = bound.min(self.rate * distance_to(take_off) + rest);
+        }
+        bound
+    }
+
+    #[inline(always)]
+    pub fn bound_from(&self, point: Point) -> f64 {
+        self.bound(|target| point.flat_distance(target))
+    }
+}

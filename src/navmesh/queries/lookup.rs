@@ -1,0 +1,96 @@
+//! What lies at a point or in a box.
+
+use crate::base::error::{Result, error};
+use crate::base::memory::{self, Growable};
+use crate::navmesh::options::Settings;
+use crate::navmesh::snap::Snap;
+use crate::navmesh::{Bounds, NavMesh, Point, QueryOptions};
+use tsify::Tsify;
+
+/// A point on the mesh, and the id of its polygon.
+#[derive(Clone, Copy, Debug, PartialEq, Tsify)]
+pub struct MeshPoint {
+    pub point: Point,
+    pub polygon: f64,
+}
+
+/// The point of the mesh that is nearest to another.
+#[derive(Clone, Copy, Debug, PartialEq, Tsify)]
+pub struct NearestPoint {
+    #[serde(flatten)]
+    pub place: MeshPoint,
+    /// Whether a missing tile might hold a nearer one.
+    pub incomplete: bool,
+}
+
+/// A polygon, for drawing.
+#[derive(Clone, Debug, PartialEq, Tsify)]
+pub struct PolygonShape {
+    /// x, y and z for each corner, anticlockwise from above. Empty if it was dropped for having no area.
+    pub vertices: Vec<f64>,
+    pub area: u8,
+}
+
+impl NavMesh {
+    pub fn nearest(
+        &mut self,
+        point: Point,
+        options: &QueryOptions,
+    ) -> Result<Option<NearestPoint>> {
+        let (point, settings) = (point.checked("point")?, Settings::new(options)?);
+        let snap = Snap::new(point, settings.snap, settings.filter.excluded);
+        let view = self.view(&settings.filter)?;
+        Ok(view.spots(&snap).first().map(|spot| NearestPoint {
+            place: MeshPoint {
+                point: spot.point,
+                polygon: spot.tile.first_id + spot.polygon as f64,
+            },
+            incomplete: view.tiles.lacks_any_within(point, spot.distance, &snap.bounds()),
+        }))
+    }
+
+    /// The height of the nearest surface that is straight above or below.
+    pub fn height_at(&self, point: Point, options: &QueryOptions) -> Result<Option<f64>> {
+        let (point, settings) = (point.checked("point")?, Settings::new(options)?);
+        let snap = Snap::new(point, settings.snap, settings.filter.excluded);
+        let tiles: Vec<_> = self.tiles.near(&Bounds::at(point)).collect();
+        Ok(snap.in_column(&tiles, f64::INFINITY).first().map(|spot| spot.point.y))
+    }
+
+    /// The ids of the polygons whose surface meets a box, in rising order.
+    pub fn polygons_in(&self, bounds: Bounds, options: &QueryOptions) -> Result<Vec<f64>> {
+        let bounds = Bounds { min: bounds.min.checked("min")?, max: bounds.max.checked("max")? };
+        let excluded = Settings::new(options)?.filter.excluded;
+        if !bounds.meets(&bounds) {
+            return Err(error!(
+                InvalidInput,
+                "The box's min must not be above its max on any axis."
+            ));
+        }
+        let (mut ids, mut room) = (Vec::new(), Ok(()));
+        for tile in self.tiles.near(&bounds) {
+            let shape = &tile.shape;
+            shape.near(&bounds, &mut |polygon| {
+                let is_included = excluded >> shape.soup.areas[polygon] & 1 == 0;
+                if is_included && shape.surface(polygon).any(|triangle| triangle.meets(&bounds)) {
+                    room = room.and_then(|()| ids.try_push(tile.first_id + polygon as f64));
+                }
+            });
+        }
+        room?;
+        ids.sort_unstable_by(f64::total_cmp);
+        Ok(ids)
+    }
+
+    pub fn polygon(&self, id: f64) -> Result<PolygonShape> {
+        let (tile, polygon) = self.tiles.require(id)?;
+        let soup = &tile.shape.soup;
+        let ring = if tile.shape.has_area[polygon] { soup.rings.get(polygon) } else { &[] };
+        let mut vertices = memory::with_capacity(3 * ring.len())?;
+        // With Y up, a ring that has its inside on the left in XZ runs clockwise from above.
+        for &vertex in ring.iter().take(1).chain(ring.iter().skip(1).rev()) {
+            vertices.extend(<[f64; 3]>::from(soup.vertices[vertex as usize]));
+        }
+        Ok(PolygonShape { vertices, area: soup.areas[polygon] })
+    }
+}

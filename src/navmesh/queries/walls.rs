@@ -1,0 +1,102 @@
+//! The walls near a point. The edge of an excluded area or of a missing tile is a wall too.
+
+use crate::base::error::Result;
+use crate::base::memory::{self, Allocated, Growable};
+use crate::navmesh::options::{Settings, check_reach};
+use crate::navmesh::space::Edge;
+use crate::navmesh::{NavMesh, Point, QueryOptions};
+use tsify::Tsify;
+
+/// A stretch of wall.
+#[derive(Clone, Copy, Debug, PartialEq, Tsify)]
+pub struct Wall {
+    pub a: Point,
+    pub b: Point,
+    /// In XZ.
+    pub distance: f64,
+}
+
+/// The nearest point of a wall.
+#[derive(Clone, Copy, Debug, PartialEq, Tsify)]
+pub struct WallPoint {
+    /// In XZ.
+    pub distance: f64,
+    pub point: Point,
+    /// A horizontal unit vector that points into the mesh.
+    pub normal: Point,
+}
+
+/// Sees a wall and the point on the mesh, and says how far to look from then on.
+type WallVisitor<'a> = &'a mut dyn FnMut(Wall, Point) -> Allocated<f64>;
+
+impl NavMesh {
+    /// Nearest first.
+    pub fn walls(
+        &mut self,
+        point: Point,
+        radius: f64,
+        options: &QueryOptions,
+    ) -> Result<Vec<Wall>> {
+        let mut walls = Vec::new();
+        self.each_wall(point, radius, options, &mut |wall, _| {
+            walls.try_push((wall, walls.len())).map(|()| radius)
+        })?;
+        walls.sort_unstable_by_key(|(wall, order)| (wall.distance.to_bits(), *order));
+        Ok(memory::collected(walls.iter().map(|&(wall, _)| wall))?)
+    }
+
+    pub fn nearest_wall(
+        &mut self,
+        point: Point,
+        radius: f64,
+        options: &QueryOptions,
+    ) -> Result<Option<WallPoint>> {
+        let mut nearest: Option<WallPoint> = None;
+        self.each_wall(point, radius, options, &mut |Wall { a, b, distance }, centre| {
+            if nearest.is_none_or(|nearest| distance < nearest.distance) {
+                let edge = Edge { from: a, to: b };
+                let share = edge.flat_share(centre);
+                let is_off_an_end = distance > 0.0 && (share == 0.0 || share == 1.0);
+                let normal = if is_off_an_end {
+                    (centre - edge.at(share)).flat().unit()
+                } else {
+                    edge.inward()
+                };
+                nearest = Some(WallPoint { distance, point: edge.at(share), normal });
+            }
+            Ok(distance)
+        })?;
+        Ok(nearest)
+    }
+
+    fn each_wall(
+        &mut self,
+        point: Point,
+        radius: f64,
+        options: &QueryOptions,
+        visitor: WallVisitor,
+    ) -> Result<()> {
+        let (point, settings) = (point.checked("point")?, Settings::new(options)?);
+        let mut reach = check_reach("radius", radius)?;
+        let view = self.view(&settings.filter)?;
+        let Some(anchor) = view.anchor(point, settings.snap) else {
+            return Ok(());
+        };
+        view.flood_circle(&anchor, (anchor.point, radius), &mut |slot, toll| {
+            let polygon = view.graph.polygon(slot);
+            let walls = polygon
+                .sides
+                .iter()
+                .zip(polygon.edges())
+                .filter(|(side, _)| !view.admits(side.neighbour));
+            for (_, edge) in walls {
+                let distance = edge.flat_distance(anchor.point);
+                if distance <= reach {
+                    reach = visitor(Wall { a: edge.from, b: edge.to, distance }, anchor.point)?;
+                }
+            }
+            Ok(toll > reach)
+        })?;
+        Ok(())
+    }
+}

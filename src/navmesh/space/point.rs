@@ -1,0 +1,149 @@
+//! Points and vectors. Whatever is called *flat* is measured in XZ alone.
+
+use crate::base::check;
+use crate::base::error::{Result, error};
+use crate::base::random::scramble;
+use std::ops::{Add, Mul, Sub};
+use tsify::Tsify;
+
+/// Within this, the product of two coordinates cannot overflow.
+pub const FARTHEST: f64 = 1e100;
+
+/// A point or a direction in the world, with Y up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Tsify)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+    pub z: f64,
+}
+
+impl From<[f64; 3]> for Point {
+    fn from([x, y, z]: [f64; 3]) -> Self {
+        Self { x, y, z }
+    }
+}
+
+impl From<Point> for [f64; 3] {
+    fn from(Point { x, y, z }: Point) -> Self {
+        [x, y, z]
+    }
+}
+
+impl Add for Point {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y, z: self.z + other.z }
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z }
+    }
+}
+
+impl Mul<f64> for Point {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: f64) -> Self {
+        Self { x: self.x * factor, y: self.y * factor, z: self.z * factor }
+    }
+}
+
+impl Point {
+    #[inline(never)]
+    pub(crate) fn checked(self, name: &'static str) -> Result<Self> {
+        for (axis, value) in [(".x", self.x), (".y", self.y), (".z", self.z)] {
+            check::finite(axis, value).map_err(|error| error.after(&[name.into()]))?;
+            if value.abs() > FARTHEST {
+                return Err(error!(
+                    LimitReached,
+                    name, axis, " must be within ±1e100, but is ", value, "."
+                ));
+            }
+        }
+        // Adding zero turns -0 into 0.
+        Ok(self + Self::default())
+    }
+
+    pub(crate) fn splat(value: f64) -> Self {
+        Self { x: value, y: value, z: value }
+    }
+
+    #[inline(always)]
+    pub(crate) fn axis(self, axis: usize) -> f64 {
+        [self.x, self.y, self.z][axis]
+    }
+
+    #[inline(always)]
+    pub(crate) fn flat(self) -> Self {
+        Self { y: 0.0, ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn dot(self, other: Self) -> f64 {
+        self.flat_dot(other) + self.y * other.y
+    }
+
+    #[inline(always)]
+    pub(crate) fn flat_dot(self, other: Self) -> f64 {
+        self.x * other.x + self.z * other.z
+    }
+
+    /// Positive if `other` points to the left of this, where +z is to the left of +x.
+    #[inline(always)]
+    pub(crate) fn turn(self, other: Self) -> f64 {
+        self.x * other.z - self.z * other.x
+    }
+
+    /// The flat vector of the same length that points to the left of this.
+    pub(crate) fn leftward(self) -> Self {
+        Self { x: 0.0 - self.z, y: 0.0, z: self.x }
+    }
+
+    #[inline(always)]
+    pub(crate) fn distance(self, other: Self) -> f64 {
+        (other - self).dot(other - self).sqrt()
+    }
+
+    #[inline(always)]
+    pub(crate) fn flat_distance(self, other: Self) -> f64 {
+        (other - self).flat_dot(other - self).sqrt()
+    }
+
+    /// Between one and √2 times the flat length, with no square root.
+    #[inline(always)]
+    pub(crate) fn rough_length(self) -> f64 {
+        self.x.abs() + self.z.abs()
+    }
+
+    /// The vector of length 1 in this direction, or zero if it has none.
+    pub(crate) fn unit(self) -> Self {
+        let largest = self.x.abs().max(self.y.abs()).max(self.z.abs());
+        if largest == 0.0 {
+            return Self::default();
+        }
+        // Scaled first, so that the squares neither overflow nor vanish.
+        let divided =
+            |point: Self, by: f64| Self { x: point.x / by, y: point.y / by, z: point.z / by };
+        let scaled = divided(self, largest);
+        divided(scaled, scaled.dot(scaled).sqrt())
+    }
+
+    /// The point a share of the way to `other`. The ends are exact.
+    #[inline(always)]
+    pub(crate) fn toward(self, other: Self, share: f64) -> Self {
+        if share == 1.0 { other } else { self + (other - self) * share }
+    }
+
+    /// Breaks ties by where things are, and not by the order in which they were made.
+    pub(crate) fn fingerprint(self, salt: u64) -> u64 {
+        <[f64; 3]>::from(self).iter().fold(salt, |hash, value| scramble(hash ^ value.to_bits()))
+    }
+}
