@@ -8,3 +8,4 @@ pub mod palette;
 pub mod random;
 pub mod save;
 pub mod sets;
+pub mod sort;

@@ -137,6 +137,10 @@ impl<S: Surface> Clustered for Squares<S> {
         Entrances::thinned(&crossings, regions, self)
     }
 
+    fn short_route(&self) -> usize {
+        5
+    }
+
     /// No side is longer than a whole cluster's, so each cluster beside it meets one of its ends.
     fn neighbours(&self, cluster: Cluster) -> Allocated<Vec<Cluster>> {
         let Self(surface) = self;

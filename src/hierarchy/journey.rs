@@ -9,9 +9,6 @@ use crate::base::bits::Bits;
 use crate::base::memory::{self, Allocated, Growable, OutOfMemory};
 use crate::search::{Estimate, Frontier, Node, Progress, Queue, Search, Space, Store};
 
-/// The most clusters on a short route.
-const SHORT_ROUTE: usize = 5;
-
 /// A map's own space of single steps.
 pub trait Detail: Space<Error = OutOfMemory> {
     /// How many more nodes are expanded before a cluster that was left is shut.
@@ -20,6 +17,10 @@ pub trait Detail: Space<Error = OutOfMemory> {
     fn cluster_of(&self, node: Node) -> Cluster;
 
     fn estimate(&self, node: Node) -> Estimate;
+
+    /// Names the node by which the coarse route leaves the cluster that the fine search is in.
+    #[inline(always)]
+    fn head_for(&mut self, _departure: Option<Node>) {}
 }
 
 pub struct Journey {
@@ -55,7 +56,8 @@ impl Journey {
             departures: Vec::new(),
             lingered: 0,
         };
-        let are_near = ends[0] == ends[1] || map.neighbours(ends[0])?.contains(&ends[1]);
+        let are_near = map.short_route() > 0
+            && (ends[0] == ends[1] || map.neighbours(ends[0])?.contains(&ends[1]));
         journey.open(&ends, are_near, map)?;
         Ok(journey)
     }
@@ -106,7 +108,7 @@ impl Journey {
             }
         }
         clusters.dedup();
-        let is_short = clusters.len() <= SHORT_ROUTE;
+        let is_short = clusters.len() <= map.short_route();
         if is_short {
             self.departures.clear();
         }
@@ -200,6 +202,7 @@ impl<D: Detail> Space for Layers<'_, D> {
         frontier: &mut Frontier<Q, S>,
     ) -> Allocated {
         self.journey.shut_behind(&frontier.store, D::LINGER);
+        self.detail.head_for(self.journey.departures.last().map(|&(_, departure)| departure));
         let cluster = self.detail.cluster_of(node);
         let is_passed_over = !self.journey.detailed.get(cluster)
             && (self.journey.is_fine || self.leap(cluster, node, cost, frontier)?);

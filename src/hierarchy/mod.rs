@@ -32,6 +32,9 @@ pub trait Clustered {
     /// Every route into or out of a cluster must have a counterpart through these.
     fn entrances(&self, cluster: Cluster, regions: &mut Regions) -> Allocated<Entrances>;
 
+    /// The most clusters on a route so short that it needs the clusters around those too.
+    fn short_route(&self) -> usize;
+
     /// The clusters that a step from this one might enter. It may name some twice, or itself.
     fn neighbours(&self, cluster: Cluster) -> Allocated<Vec<Cluster>>;
 }

@@ -150,7 +150,8 @@ impl NavMesh {
                 links.iter_mut().filter(|link| link.id >= first_new_id || is_disturbed(link));
             loose.try_for_each(|link| graph.add_link(tiles, link))
         });
-        if self.graph.as_mut().is_none_or(|graph| graph.report_to(&mut self.hierarchies).is_err()) {
+        if self.graph.as_mut().is_none_or(|graph| graph.catch_up(&mut self.hierarchies).is_err()) {
+            self.graph = None;
             self.hierarchies.clear();
         }
         Ok(self.revision)

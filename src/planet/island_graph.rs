@@ -7,6 +7,7 @@ use crate::base::bits::ones;
 use crate::base::error::Result;
 use crate::base::memory::{self, Allocated, Growable};
 use crate::base::sets::Sets;
+use crate::base::sort::sort_by_key;
 use crate::grid::islands::{Island, Islands};
 use crate::grid::layout::{Position, rim};
 use crate::grid::squares::Surface;
@@ -110,12 +111,12 @@ impl Planet {
             face: cube.site(island.lowest).face as u32,
             cell_count: island.size,
         }))?;
-        islands.sort_unstable_by_key(|island| island.id);
+        sort_by_key(&mut islands, |island| island.id);
 
         let id_at = |node| cube.layout.index(on_faces.at(node).lowest);
         let mut steps = Vec::new();
         each_crossing(&globe, |from, to| steps.try_push([id_at(from), id_at(to), from, to]))?;
-        steps.sort_unstable();
+        sort_by_key(&mut steps, |&step| step);
         let mut links = Vec::new();
         for link in steps.chunk_by(|one, next| one[..2] == next[..2]) {
             let cells = |&[.., from, to]: &[u32; 4]| [from, to].map(|node| cube.site(node).into());

@@ -3,6 +3,7 @@
 //! Slots and nodes are numbered as they come and go. No answer may depend on those numbers, so ties
 //! are broken by *ranks*, which follow from where things are.
 
+mod alleys;
 mod jumps;
 mod overlaps;
 mod partition;
@@ -18,6 +19,7 @@ use super::space::Edge;
 use super::tiles::Tiles;
 use crate::base::check::AREAS;
 use crate::base::memory::{Allocated, Growable};
+use crate::base::sort::sort_by_key;
 use crate::hierarchy::{Cluster, Hierarchy};
 use crate::search::Node;
 
@@ -67,7 +69,7 @@ pub struct Graph {
     passages: Slab<[Arrival; 2]>,
     /// The polygons of each cluster.
     pub clusters: Slab<Vec<Slot>>,
-    /// The clusters that have changed since the hierarchies were last told.
+    /// The clusters that have changed since the last [`catch_up`](Self::catch_up).
     touched: Vec<Cluster>,
     /// How many polygons have each area.
     pub area_counts: [u32; AREAS],
@@ -93,7 +95,7 @@ impl Graph {
         for link in links {
             graph.add_link(tiles, link)?;
         }
-        graph.touched = Vec::new();
+        graph.catch_up(&mut [])?;
         Ok(graph)
     }
 
@@ -168,8 +170,14 @@ impl Graph {
         self.touched.try_push(self.polygon(slot).cluster)
     }
 
-    /// Tells the hierarchies which clusters have changed.
-    pub fn report_to(&mut self, hierarchies: &mut [(Filter, Hierarchy)]) -> Allocated {
+    /// Deals with the clusters that have changed. It must follow any change, before the next query.
+    pub fn catch_up(&mut self, hierarchies: &mut [(Filter, Hierarchy)]) -> Allocated {
+        self.touched.dedup();
+        sort_by_key(&mut self.touched, |&cluster| cluster);
+        self.touched.dedup();
+        for index in 0..self.touched.len() {
+            self.mark_blind_alleys(self.touched[index]);
+        }
         for (_, hierarchy) in hierarchies {
             hierarchy.cover(self.clusters.entries.len())?;
             self.touched.iter().for_each(|&cluster| hierarchy.invalidate(cluster));
@@ -196,7 +204,6 @@ impl Graph {
             let Edge { from, to } = polygon.edge(side);
             polygon.sides[side].rank = from.fingerprint(to.fingerprint(0)) as u32;
         }
-        polygon.is_dead_end = polygon.gates().flatten().count() == 1;
         for (gate, node) in
             polygon.gates().enumerate().filter_map(|(gate, node)| Some((gate, node?)))
         {

@@ -3,6 +3,7 @@
 
 use super::{Graph, Side, Slot, WALL};
 use crate::base::memory::{self, Allocated, Growable};
+use crate::base::sort::sort_by_key;
 use crate::navmesh::space::{Bounds, Edge, Point, Tree};
 use crate::search::Node;
 
@@ -85,9 +86,7 @@ impl Fit {
                 }
             });
         }
-        overlaps.sort_unstable_by_key(|overlap| {
-            (overlap.is_sliver, overlap.gap.to_bits(), overlap.pair)
-        });
+        sort_by_key(&mut overlaps, |overlap| (overlap.is_sliver, overlap.gap));
         room.map(|()| overlaps)
     }
 }
@@ -139,7 +138,7 @@ impl Graph {
             loose.iter().zip(0..u32::MAX).map(|(each, index)| [each.side as u32, index]),
         )?;
         order.retain(|&[_, index]| !claims[index as usize].is_empty());
-        order.sort_unstable();
+        sort_by_key(&mut order, |&[side, _]| side);
         for &[_, index] in order.iter().rev() {
             self.split(&loose[index as usize], &claims[index as usize])?;
         }

@@ -3,9 +3,12 @@
 use super::{Graph, Slot, WALL};
 use crate::base::memory::{self, Allocated, Growable};
 use crate::base::sets::Sets;
+use crate::base::sort::sort_by_key;
 use crate::navmesh::shape::Shape;
 
-const MOST_POLYGONS: u32 = 48;
+const USUAL_POLYGONS: u32 = 64;
+const SCRAP_POLYGONS: u32 = 32;
+const MOST_POLYGONS: u32 = 160;
 
 /// Merges neighbours while their clusters stay small. Those that the shape's tree keeps nearest
 /// together go first, so the clusters come out compact as well as connected.
@@ -31,16 +34,22 @@ pub fn partition(graph: &Graph, shape: &Shape, slots: &[Slot]) -> Allocated<Vec<
             }
         }
     }
-    pairs.sort_unstable();
+    sort_by_key(&mut pairs, |&[gap, place]| (gap, place));
 
     let mut sets = Sets::new(order.len() as u32)?;
     let mut sizes = memory::filled(1, order.len())?;
-    for [gap, place] in pairs {
-        let (one, other) = (sets.root(place), sets.root(place + gap));
-        let size = sizes[one as usize] + sizes[other as usize];
-        if one != other && size <= MOST_POLYGONS {
-            sets.join(one, other);
-            sizes[one.min(other) as usize] = size;
+    // The second round takes in the scraps that were left beside full clusters.
+    for takes_scraps in [false, true] {
+        for &[gap, place] in &pairs {
+            let (one, other) = (sets.root(place), sets.root(place + gap));
+            let [first, second] = [sizes[one as usize], sizes[other as usize]];
+            let is_scrap = takes_scraps && first.min(second) <= SCRAP_POLYGONS;
+            if one != other
+                && first + second <= if is_scrap { MOST_POLYGONS } else { USUAL_POLYGONS }
+            {
+                sets.join(one, other);
+                sizes[one.min(other) as usize] = first + second;
+            }
         }
     }
 

@@ -25,6 +25,8 @@ pub struct Side {
     pub border: Option<u8>,
     /// Whether `from` is where an edge was split, and no corner of the polygon.
     pub is_split: bool,
+    /// Whether it leads into a part of its cluster that has no other way out.
+    pub is_blind: bool,
 }
 
 impl Side {
@@ -56,8 +58,6 @@ pub struct Polygon {
     /// By rising id.
     pub jumps: Vec<Jump>,
     pub area: u8,
-    /// Whether the only way in is also the only way out.
-    pub is_dead_end: bool,
     pub cluster: u32,
     /// Breaks ties between polygons.
     pub rank: u32,

@@ -5,13 +5,14 @@ use super::partition::partition;
 use super::{Graph, Polygon, Side, Slot, WALL};
 use crate::base::memory::{self, Allocated, Growable};
 use crate::base::sets::Sets;
+use crate::base::sort::sort_by_key;
 use crate::navmesh::shape::{Shape, hairline};
 use crate::navmesh::space::Bounds;
 use crate::navmesh::tiles::{Tile, Tiles};
 use crate::navmesh::tiling::Tiling;
 
 /// One polygon's use of an edge between two vertices.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 struct Use {
     /// The lower first.
     vertices: (u32, u32),
@@ -20,7 +21,14 @@ struct Use {
     side: u32,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+impl Use {
+    fn order(&self) -> (u64, u64) {
+        let pair = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
+        (pair(self.vertices.0, self.vertices.1), pair(self.role as u32, self.polygon))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
 enum Role {
     Rising,
     Falling,
@@ -45,7 +53,7 @@ fn list_uses(shape: &Shape) -> Allocated<Vec<Use>> {
             }
         }
     }
-    uses.sort_unstable();
+    sort_by_key(&mut uses, Use::order);
     Ok(uses)
 }
 
@@ -122,6 +130,7 @@ impl Graph {
             rank: 0,
             border: tiling.and_then(|tiling| tiling.border_of(tile.key, edge)),
             is_split: false,
+            is_blind: false,
         }));
         let area = shape.soup.areas[number];
         self.area_counts[usize::from(area)] += 1;

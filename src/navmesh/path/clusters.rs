@@ -110,6 +110,11 @@ impl Clustered for Patches<'_> {
         Ok(entrances)
     }
 
+    /// With every crossing an entrance, there is no detour to one.
+    fn short_route(&self) -> usize {
+        0
+    }
+
     fn neighbours(&self, cluster: Cluster) -> Allocated<Vec<Cluster>> {
         let mut clusters = Vec::new();
         for node in self.members(cluster).flat_map(|(_, polygon)| polygon.gates().flatten()) {

@@ -179,7 +179,7 @@ impl<'a> Cones<'a> {
                 }
             }
             let side = &polygon.sides[onward];
-            if !self.view.admits(side.neighbour) {
+            if !self.view.admits(side.neighbour) || self.ends.is_futile(polygon, side) {
                 return Ok(());
             }
             trail = self.extend(trail, side.node, side.neighbour)?;
@@ -231,7 +231,7 @@ impl<'a> Cones<'a> {
         frontier: &mut Frontier<Q, S>,
     ) -> Allocated {
         let (side, portal, slack) = (&polygon.sides[index], polygon.edge(index), polygon.slack);
-        if !self.view.admits(side.neighbour) {
+        if !self.view.admits(side.neighbour) || self.ends.is_futile(polygon, side) {
             return Ok(());
         }
         let (mut right, mut left) = (portal.from - root.point, portal.to - root.point);
@@ -246,10 +246,7 @@ impl<'a> Cones<'a> {
             }
             return Ok(());
         }
-        let is_pointless = |slot| {
-            self.view.graph.polygon(slot).is_dead_end && !self.ends.goal.homes.contains(&slot)
-        };
-        if is_hidden || is_pointless(side.neighbour) {
+        if is_hidden {
             return Ok(());
         }
         let mut shares = (0.0, 1.0);

@@ -52,10 +52,25 @@ impl Outlook {
         Self { goal, rate, shortcuts, crowd: None }
     }
 
+    pub fn has_shortcuts(&self) -> bool {
+        self.crowd.is_some() || !self.shortcuts.is_empty()
+    }
+
     /// Given a lower bound on the flat distance to any point.
     #[inline(always)]
     pub fn bound(&self, distance_to: impl Fn(Point) -> f64) -> f64 {
-        let mut bound = self.rate * distance_to(self.goal);
+        self.lowered(self.rate * distance_to(self.goal), distance_to)
+    }
+
+    /// The aim must be the goal, unless there are no shortcuts.
+    #[inline(always)]
+    pub fn bound_toward(&self, point: Point, aim: Point) -> f64 {
+        self.lowered(self.rate * point.flat_distance(aim), |target| point.flat_distance(target))
+    }
+
+    /// Lowers a bound for walking by what the links could save.
+    #[inline(always)]
+    fn lowered(&self, mut bound: f64, distance_to: impl Fn(Point) -> f64) -> f64 {
         if let Some((share, last)) = self.crowd {
             return (bound * share).max(bound.min(last));
         }
@@ -67,6 +82,6 @@ impl Outlook {
 
     #[inline(always)]
     pub fn bound_from(&self, point: Point) -> f64 {
-        self.bound(|target| point.flat_distance(target))
+        self.bound_toward(point, self.goal)
     }
 }

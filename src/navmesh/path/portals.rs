@@ -6,7 +6,7 @@
 use super::outlook::Outlook;
 use crate::base::memory::{Allocated, Growable, OutOfMemory};
 use crate::hierarchy::{Cluster, Detail};
-use crate::navmesh::graph::{Arrival, GOAL, Graph, START, Slot};
+use crate::navmesh::graph::{Arrival, GOAL, Graph, Polygon, START, Side, Slot};
 use crate::navmesh::space::Point;
 use crate::navmesh::view::{Anchor, View};
 use crate::search::{Estimate, Frontier, Node, Queue, Space, Store};
@@ -15,11 +15,20 @@ pub struct Ends {
     pub start: Anchor,
     pub goal: Anchor,
     pub outlook: Outlook,
+    goal_clusters: Vec<Cluster>,
 }
 
 impl Ends {
     pub fn new(view: &View, start: Anchor, goal: Anchor) -> Self {
-        Self { outlook: Outlook::new(view, goal.point), start, goal }
+        let goal_clusters =
+            goal.homes.iter().map(|&home| view.graph.polygon(home).cluster).collect();
+        Self { outlook: Outlook::new(view, goal.point), start, goal, goal_clusters }
+    }
+
+    /// Whether a side of a polygon leads into a blind alley that cannot hold the goal.
+    #[inline(always)]
+    pub fn is_futile(&self, polygon: &Polygon, side: &Side) -> bool {
+        side.is_blind && self.goal_clusters.iter().all(|&cluster| cluster != polygon.cluster)
     }
 
     /// The polygon that a node is in.
@@ -47,6 +56,8 @@ pub struct Portals<'a, M> {
     pub ends: &'a Ends,
     pub max_length: f64,
     pub may_leap: bool,
+    /// In the fine stage of a journey, the node to make for in place of the goal, and where that is.
+    pub heading: Option<(Node, Point)>,
     /// Holds, in place of a cost, how far along its side each node was crossed.
     pub marks: &'a mut M,
     pub log: &'a mut Log,
@@ -73,14 +84,19 @@ impl<M: Store> Portals<'_, M> {
         cost: f64,
         frontier: &mut Frontier<Q, S>,
     ) -> Allocated {
-        let Ends { start, goal, outlook } = self.ends;
+        let Ends { start, goal, outlook, .. } = self.ends;
         let polygon = self.view.graph.polygon(slot);
         let rate = self.view.rate(polygon);
+        let aim = self.heading.map_or(goal.point, |(_, point)| point);
         for (index, side) in polygon.sides.iter().enumerate() {
             // Once a side has been crossed, all that lies behind it has been offered.
             if !self.view.admits(side.neighbour)
                 || frontier.store.cost(side.node ^ 1).is_sign_negative()
             {
+                continue;
+            }
+            // A plain search goes everywhere, since a partial path may end in any polygon.
+            if self.may_leap && self.ends.is_futile(polygon, side) {
                 continue;
             }
             let edge = polygon.edge(index);
@@ -89,12 +105,13 @@ impl<M: Store> Portals<'_, M> {
                 self.log.met_length_limit = true;
                 continue;
             }
-            let share = edge.waypoint_share(here, goal.point);
+            let share = edge.waypoint_share(here, aim);
             let there = edge.at(share);
             let total = cost + rate * here.distance(there);
             if frontier.improves(side.node, total) {
                 self.marks.reach(side.node, node, share)?;
-                let estimate = Estimate { remaining: outlook.bound_from(there), rank: side.rank };
+                let estimate =
+                    Estimate { remaining: outlook.bound_toward(there, aim), rank: side.rank };
                 frontier.reach(side.node, node, total, estimate)?;
             }
         }
@@ -113,7 +130,7 @@ impl<M: Store> Portals<'_, M> {
         cost: f64,
         frontier: &mut Frontier<Q, S>,
     ) -> Allocated {
-        let Ends { start, goal, outlook } = self.ends;
+        let Ends { start, goal, outlook, .. } = self.ends;
         let polygon = self.view.graph.polygon(slot);
         let cost_at = |point| cost + self.view.rate(polygon) * here.distance(point);
         if goal.homes.contains(&slot) && frontier.improves(GOAL, cost_at(goal.point)) {
@@ -180,7 +197,7 @@ impl<M: Store> Space for Portals<'_, M> {
 }
 
 impl<M: Store> Detail for Portals<'_, M> {
-    const LINGER: u32 = 4;
+    const LINGER: u32 = 0;
 
     #[inline(always)]
     fn cluster_of(&self, node: Node) -> Cluster {
@@ -193,6 +210,16 @@ impl<M: Store> Detail for Portals<'_, M> {
         Estimate {
             remaining: self.ends.outlook.bound_from(point),
             rank: self.view.graph.rank(node),
+        }
+    }
+
+    /// Only the true goal draws a search to the cheap links, so with any of those it stays the aim.
+    #[inline(always)]
+    fn head_for(&mut self, departure: Option<Node>) {
+        if departure != self.heading.map(|(node, _)| node) && !self.ends.outlook.has_shortcuts() {
+            let departure = departure.filter(|&node| node != GOAL);
+            self.heading =
+                departure.map(|node| (node, arrival_point(self.view.graph, node ^ 1, 0.5)));
         }
     }
 }

@@ -113,7 +113,8 @@ impl Request {
         if let Some(under_way) = journey {
             let (view, hierarchy) = mesh.clustered_view(&settings.filter)?;
             let patches = Patches { view, ends: Some(ends) };
-            let portals = Portals { view, ends, max_length, may_leap: true, marks, log };
+            let portals =
+                Portals { view, ends, max_length, may_leap: true, heading: None, marks, log };
             let progress =
                 under_way.step(hierarchy, &patches, portals, search, limit - search.visited())?;
             // Only single steps can tell whether a tile was missing, and how near the goal they come.
@@ -124,7 +125,8 @@ impl Request {
         }
         if journey.is_none() {
             let view = mesh.view(&settings.filter)?;
-            let mut portals = Portals { view, ends, max_length, may_leap: false, marks, log };
+            let mut portals =
+                Portals { view, ends, max_length, may_leap: false, heading: None, marks, log };
             search.step(&mut portals, limit - search.visited())?;
         }
         Ok(search.progress() != Progress::Paused || search.visited() == settings.max_nodes)

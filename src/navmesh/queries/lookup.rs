@@ -2,6 +2,7 @@
 
 use crate::base::error::{Result, error};
 use crate::base::memory::{self, Growable};
+use crate::base::sort::sort_by_key;
 use crate::navmesh::options::Settings;
 use crate::navmesh::snap::Snap;
 use crate::navmesh::{Bounds, NavMesh, Point, QueryOptions};
@@ -78,7 +79,7 @@ impl NavMesh {
             });
         }
         room?;
-        ids.sort_unstable_by(f64::total_cmp);
+        sort_by_key(&mut ids, |&id| id);
         Ok(ids)
     }
 

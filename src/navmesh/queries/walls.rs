@@ -1,7 +1,8 @@
 //! The walls near a point. The edge of an excluded area or of a missing tile is a wall too.
 
 use crate::base::error::Result;
-use crate::base::memory::{self, Allocated, Growable};
+use crate::base::memory::{Allocated, Growable};
+use crate::base::sort::sort_by_key;
 use crate::navmesh::options::{Settings, check_reach};
 use crate::navmesh::space::Edge;
 use crate::navmesh::{NavMesh, Point, QueryOptions};
@@ -39,10 +40,10 @@ impl NavMesh {
     ) -> Result<Vec<Wall>> {
         let mut walls = Vec::new();
         self.each_wall(point, radius, options, &mut |wall, _| {
-            walls.try_push((wall, walls.len())).map(|()| radius)
+            walls.try_push(wall).map(|()| radius)
         })?;
-        walls.sort_unstable_by_key(|(wall, order)| (wall.distance.to_bits(), *order));
-        Ok(memory::collected(walls.iter().map(|&(wall, _)| wall))?)
+        sort_by_key(&mut walls, |wall| wall.distance);
+        Ok(walls)
     }
 
     pub fn nearest_wall(

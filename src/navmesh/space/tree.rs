@@ -2,6 +2,7 @@
 
 use super::Bounds;
 use crate::base::memory::{self, Allocated, Growable};
+use crate::base::sort::sort_by_key;
 use std::ops::Range;
 
 const LEAF_ITEMS: usize = 4;
@@ -32,7 +33,7 @@ impl Tree {
         self.branches[branch] = bounds;
         if run.len() <= LEAF_ITEMS {
             // How a selection leaves the rest is not promised, and answers must not depend on it.
-            members.sort_unstable();
+            sort_by_key(members, |&item| item);
             return;
         }
         let extent = bounds.max - bounds.min;
