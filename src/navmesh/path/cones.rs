@@ -9,6 +9,7 @@ use super::portals::Ends;
 use super::way::Way;
 use crate::base::memory::{Allocated, Growable, OutOfMemory};
 use crate::navmesh::graph::{GOAL, Polygon, START, Slot};
+use crate::navmesh::shape::ROUNDING;
 use crate::navmesh::space::{Edge, Hand, Point};
 use crate::navmesh::view::View;
 use crate::search::{Estimate, Frontier, Node, Queue, Space, Store};
@@ -207,7 +208,11 @@ impl<'a> Cones<'a> {
             self.offer_corner(root, Bend { trail, heading: Some(left) }, Hand::Left, frontier)?;
         }
         for (index, side) in polygon.sides.iter().enumerate() {
-            if side.is_joined() && index != gate {
+            if side.is_joined()
+                && index != gate
+                && is_right_of(side.from - root.point, left, polygon.slack)
+                && is_left_of(polygon.edge(index).to - root.point, right, polygon.slack)
+            {
                 self.look_through(
                     polygon,
                     index,
@@ -235,18 +240,17 @@ impl<'a> Cones<'a> {
             return Ok(());
         }
         let (mut right, mut left) = (portal.from - root.point, portal.to - root.point);
-        let is_hidden = limits.0.is_some_and(|limit| !is_left_of(left, limit, slack))
-            || limits.1.is_some_and(|limit| !is_right_of(right, limit, slack));
         if !portal.faces(root.point, slack) {
             // A side that is seen edge-on can be passed only by its nearer end.
-            let is_in_sight = !is_hidden || limits.0.is_none() || limits.1.is_none();
-            if let Some(hand) = portal.end_beside(root.point, slack).filter(|_| is_in_sight) {
+            if let Some(hand) = portal.end_beside(root.point, slack) {
                 let trail = self.extend(trail, side.node, side.neighbour)?;
                 self.offer_corner(root, Bend { trail, heading: None }, hand, frontier)?;
             }
             return Ok(());
         }
-        if is_hidden {
+        if limits.0.is_some_and(|limit| !is_left_of(left, limit, slack))
+            || limits.1.is_some_and(|limit| !is_right_of(right, limit, slack))
+        {
             return Ok(());
         }
         let mut shares = (0.0, 1.0);
@@ -275,7 +279,7 @@ impl<'a> Cones<'a> {
         };
         let (node, point) = (2 * last + hand as Node, graph.portal(last).end(hand));
         let cost = root.cost + outlook.rate * root.point.flat_distance(point);
-        if frontier.improves(node, cost) {
+        if frontier.improves(node, cost) && !self.is_beaten(node, cost, frontier) {
             let estimate = Estimate {
                 remaining: outlook.bound_from(point),
                 rank: graph.rank(last) ^ hand as u32,
@@ -284,6 +288,22 @@ impl<'a> Cones<'a> {
             self.bends.try_push(bend)?;
         }
         Ok(())
+    }
+
+    /// Whether a way that bends round a corner from its other side gets there for less.
+    #[inline(always)]
+    fn is_beaten<Q: Queue, S: Store>(
+        &self,
+        corner: Node,
+        cost: f64,
+        frontier: &Frontier<Q, S>,
+    ) -> bool {
+        let other_hand = hand_of(corner ^ 1);
+        let rival = self
+            .view
+            .last_around((corner / 2) ^ 1, other_hand)
+            .map(|last| 2 * last + other_hand as Node);
+        rival.is_some_and(|rival| frontier.store.cost(rival).abs() < cost * (1.0 - ROUNDING))
     }
 
     /// The trail's last polygon, after offering the goal and the links that it holds.
@@ -354,6 +374,11 @@ impl<'a> Cones<'a> {
 }
 
 #[inline(always)]
+fn hand_of(corner: Node) -> Hand {
+    if corner % 2 == Hand::Right as Node { Hand::Right } else { Hand::Left }
+}
+
+#[inline(always)]
 fn is_left_of(offset: Point, direction: Point, slack: f64) -> bool {
     direction.turn(offset) > slack * direction.rough_length()
 }
@@ -396,7 +421,7 @@ impl Space for Cones<'_> {
                 frontier,
             )?;
         } else {
-            let hand = if node % 2 == Hand::Right as Node { Hand::Right } else { Hand::Left };
+            let hand = hand_of(node);
             self.sweep_shadow(
                 self.bends[frontier.store.parent(node) as usize],
                 hand,
