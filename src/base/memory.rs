@@ -11,10 +11,7 @@ pub type Allocated<T = ()> = Result<T, OutOfMemory>;
 impl From<OutOfMemory> for Error {
     #[cold]
     fn from(_: OutOfMemory) -> Self {
-        error!(
-            LimitReached,
-            "WebAssembly memory is used up. Use smaller maps, or fewer of them at once."
-        )
+        error!(LimitReached, "Memory is used up. Use smaller maps, or fewer of them at once.")
     }
 }
 

@@ -8,6 +8,9 @@ use super::tiles::Tiles;
 use crate::base::bits::ones;
 use crate::search::Node;
 
+/// Any more polygons than this at one point are a fan, in which some stand for all.
+pub const MOST_HOMES: usize = 64;
+
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub tiles: &'a Tiles,
@@ -29,7 +32,8 @@ impl Anchor {
     }
 
     pub fn of(spots: &[Spot]) -> Option<Self> {
-        let homes = spots.iter().map(|spot| spot.tile.slots[spot.polygon]).collect();
+        let homes =
+            spots.iter().take(MOST_HOMES).map(|spot| spot.tile.slots[spot.polygon]).collect();
         Some(Self { point: spots.first()?.point, homes })
     }
 }

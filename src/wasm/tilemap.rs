@@ -76,7 +76,7 @@ pub fn rasterise(
         shapes.push(input.unchecked_ref::<ShapeInput>().read()?);
     }
     let touching = if blocks_on_touch { Touching::Blocked } else { Touching::Open };
-    Ok(Uint8Array::new_from_slice(&shapes::rasterise(&frame, &shapes, touching)?))
+    Ok(Uint8Array::try_copy_of(&shapes::rasterise(&frame, &shapes, touching)?)?)
 }
 
 /// An exception from `resolve` ends the parse, and reaches the caller as it is.

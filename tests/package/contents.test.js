@@ -21,7 +21,13 @@ const manifest = JSON.parse(readFileSync(resolveEntry('/package.json'), 'utf8'))
 const tarball = join(CONSUMER, 'cranberry-forge-wayfinder-0.1.0.tgz');
 
 /** The most that each entry may weigh: bundled, minified and gzipped. */
-const SIZE_BUDGETS = { '': 110_000, '/grid-graph': 35_000, '/tilemap': 220_000, '/planet': 75_000 };
+const SIZE_BUDGETS = {
+  '': 110_000,
+  '/grid-graph': 35_000,
+  '/tilemap': 220_000,
+  '/planet': 75_000,
+  '/navmesh': 150_000,
+};
 
 function runTool(path, parameters, folder) {
   try {
@@ -77,6 +83,9 @@ test('the other entries export what is promised, and share their classes', async
     { ...(await importEntry('/planet')), Planet: 0 },
     { Planet: 0, WayfinderError: library.WayfinderError },
   );
+  const navmesh = await importEntry('/navmesh');
+  assert.deepEqual(Object.keys(navmesh), ['NavMesh', 'WayfinderError', 'steer']);
+  assert.equal(navmesh.WayfinderError, library.WayfinderError);
   assert.equal(tilemap.GridGraph, graph.GridGraph);
   assert.equal(tilemap.WayfinderError, library.WayfinderError);
 });

@@ -1,3 +1,4 @@
+import { NavMesh, type Path, type Point, steer } from '@cranberry-forge/wayfinder/navmesh';
 import { Planet, type PlanetRoute } from '@cranberry-forge/wayfinder/planet';
 // Compiled against the installed package, with `lib: ["ES2022"]` and no other types.
 
@@ -83,3 +84,12 @@ const [[from, to]] = planet.islandGraph().links[0].crossings;
 export const crossing: PlanetRoute = planet.findPath(from, to, { mode: 'hierarchical' });
 // @ts-expect-error: a planet has no areas
 planet.setCell(from, { area: 1 });
+
+const mesh = NavMesh.fromGrid(grid, { y: 2 });
+const [here, there] = route.points;
+mesh.commit((edit) => edit.addLink({ from: here, to: there, twoWay: true }));
+const walk: Path = mesh.findPath(here, there, { filter: swimmer.filter, mode: 'hierarchical' });
+export const velocity: Point = steer(mesh.corridor(walk).corners(), { speed: 2 }).velocity;
+NavMesh.from({ vertices: new Float32Array(9), indices: new Uint16Array(3) }, { weld: 0 });
+// @ts-expect-error: a point off the mesh has no nearest
+mesh.nearest(here).point;

@@ -169,9 +169,12 @@ impl Request {
     }
 
     /// Says whether every goal lies off the start's island, and takes what shortcut that allows.
+    /// Only the first call does anything.
     #[inline(never)]
     pub fn consult_islands(&mut self, grid: &mut Grid, settings: &Settings) -> Allocated<bool> {
-        self.knows_islands = true;
+        if std::mem::replace(&mut self.knows_islands, true) || self.is_settled {
+            return Ok(false);
+        }
         let floor = grid.floor(settings.agent.body)?;
         let island = floor.islands()?.at(self.start);
         let layout = floor.layout;

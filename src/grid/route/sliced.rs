@@ -60,10 +60,7 @@ impl<Q: Queue, S: Store> PathSearch<Q, S> {
         if !self.is_under_way && !self.request.is_settled {
             self.request.plan(grid, &self.settings)?;
             // The standard mode goes on expanding, so that it ends when the original's search would.
-            if self.settings.mode != SearchMode::Standard
-                && !self.request.knows_islands
-                && !self.request.is_settled
-            {
+            if self.settings.mode != SearchMode::Standard {
                 self.request.consult_islands(grid, &self.settings)?;
             }
         }

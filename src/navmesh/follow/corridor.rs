@@ -10,6 +10,9 @@ use crate::navmesh::view::View;
 use crate::navmesh::{Corners, NavMesh, Point, QueryOptions};
 use crate::search::Node;
 
+/// How far back a new leg looks for its own polygon.
+const LONGEST_LOOP: usize = 1024;
+
 /// A polygon of a corridor, and how it is entered.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Leg {
@@ -133,7 +136,7 @@ impl Corridor {
     /// Adds a leg at the end. A walk back into a polygon cuts out the loop, unless that has a link.
     pub(super) fn append(legs: &mut Vec<Leg>, leg: Leg) -> Allocated {
         if leg.link.is_none() {
-            for (index, earlier) in legs.iter().enumerate().rev() {
+            for (index, earlier) in legs.iter().enumerate().rev().take(LONGEST_LOOP) {
                 if earlier.polygon == leg.polygon {
                     legs.truncate(index + 1);
                     return Ok(());

@@ -46,6 +46,12 @@ fn progress(edge: Edge, point: Point) -> f64 {
     edge.vector().flat_dot(point - edge.from)
 }
 
+/// Edges about as short as a hairline are near each other whichever way they run.
+fn are_opposed(one: Edge, other: Edge) -> bool {
+    let (one, other) = (one.vector(), other.vector());
+    4.0 * one.turn(other).abs() < -one.flat_dot(other)
+}
+
 impl Fit {
     fn overlap(self, loose: &[Loose], pair: [usize; 2]) -> Option<Overlap> {
         let [one, other] = pair.map(|index| loose[index].edge);
@@ -76,9 +82,8 @@ impl Fit {
         let (mut overlaps, mut room) = (Vec::new(), Ok(()));
         for (index, each) in loose.iter().enumerate() {
             tree.near(&shadow(each).grown(Point::splat(self.hair)), &mut |other| {
-                let is_opposed = each.edge.vector().flat_dot(loose[other].edge.vector()) < 0.0;
                 if other > index
-                    && is_opposed
+                    && are_opposed(each.edge, loose[other].edge)
                     && loose[other].slot != each.slot
                     && let Some(overlap) = self.overlap(loose, [index, other])
                 {

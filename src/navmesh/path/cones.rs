@@ -11,7 +11,7 @@ use crate::base::memory::{Allocated, Growable, OutOfMemory};
 use crate::navmesh::graph::{GOAL, Polygon, START, Slot};
 use crate::navmesh::shape::ROUNDING;
 use crate::navmesh::space::{Edge, Hand, Point};
-use crate::navmesh::view::View;
+use crate::navmesh::view::{MOST_HOMES, View};
 use crate::search::{Estimate, Frontier, Node, Queue, Space, Store};
 
 /// An index in [`Cones::steps`]. The kernel keeps one in place of each node's parent.
@@ -31,6 +31,9 @@ struct Step {
 struct Root {
     point: Point,
     cost: f64,
+    /// How many more polygons the lines may cross. They cannot cross one twice, except where
+    /// polygons no wider than a hairline have been joined in a ring.
+    stamina: u32,
 }
 
 /// The lines from a root that pass through part of a side.
@@ -121,6 +124,10 @@ impl<'a> Cones<'a> {
         Ok(Way { start: self.ends.start.point, end, first: step.slot, hops })
     }
 
+    fn root(&self, point: Point, cost: f64) -> Root {
+        Root { point, cost, stamina: self.view.graph.polygons.count() as u32 }
+    }
+
     #[inline(always)]
     fn extend(&mut self, earlier: Trail, node: Node, slot: Slot) -> Allocated<Trail> {
         self.steps.try_push(Step { slot, node, earlier })?;
@@ -147,13 +154,18 @@ impl<'a> Cones<'a> {
                 {
                     self.look_through(polygon, index, (root, trail), (None, None), frontier)?;
                 } else if self.view.admits(side.neighbour)
-                    && trails.iter().all(|&known| self.steps[known as usize].slot != side.neighbour)
+                    && !self.is_recent(&trails, side.neighbour)
                 {
                     trails.try_push(self.extend(trail, side.node, side.neighbour)?)?;
                 }
             }
         }
         Ok(())
+    }
+
+    /// The two arms of a walk round a vertex advance in turn, so each can only meet a recent polygon.
+    fn is_recent(&self, trails: &[Trail], slot: Slot) -> bool {
+        trails.iter().rev().take(MOST_HOMES).any(|&known| self.steps[known as usize].slot == slot)
     }
 
     /// Sweeps a corner's shadow, polygon by polygon, until a wall.
@@ -167,7 +179,7 @@ impl<'a> Cones<'a> {
     ) -> Allocated {
         let Bend { mut trail, mut heading } = bend;
         let root =
-            Root { point: self.view.graph.portal(self.steps[trail as usize].node).end(hand), cost };
+            self.root(self.view.graph.portal(self.steps[trail as usize].node).end(hand), cost);
         loop {
             let node = self.steps[trail as usize].node;
             self.enter(trail, root, None, frontier)?;
@@ -195,6 +207,10 @@ impl<'a> Cones<'a> {
         frontier: &mut Frontier<Q, S>,
     ) -> Allocated {
         let Cone { root, right, left, trail, .. } = *cone;
+        let Some(stamina) = root.stamina.checked_sub(1) else {
+            return Ok(());
+        };
+        let root = Root { stamina, ..root };
         let polygon = self.enter(trail, root, Some(cone), frontier)?;
         let node = self.steps[trail as usize].node;
         let gate = self.view.graph.arrival(node).gate as usize;
@@ -207,11 +223,12 @@ impl<'a> Cones<'a> {
         if cone.shares.1 == 1.0 && !is_right_of(past_left, left, polygon.slack) {
             self.offer_corner(root, Bend { trail, heading: Some(left) }, Hand::Left, frontier)?;
         }
+        // Sides that lie along a bound count, since a way may graze them before it bends.
         for (index, side) in polygon.sides.iter().enumerate() {
             if side.is_joined()
                 && index != gate
-                && is_right_of(side.from - root.point, left, polygon.slack)
-                && is_left_of(polygon.edge(index).to - root.point, right, polygon.slack)
+                && !is_left_of(side.from - root.point, left, polygon.slack)
+                && !is_right_of(polygon.edge(index).to - root.point, right, polygon.slack)
             {
                 self.look_through(
                     polygon,
@@ -411,12 +428,12 @@ impl Space for Cones<'_> {
                 // A sweep from one home covers all that are joined to it.
                 if self.steps.iter().all(|step| step.slot != home) {
                     let trail = self.extend(0, START, home)?;
-                    self.sweep_around(Root { point: start.point, cost }, trail, frontier)?;
+                    self.sweep_around(self.root(start.point, cost), trail, frontier)?;
                 }
             }
         } else if let Some(jump) = self.view.graph.jump(node / 2) {
             self.sweep_around(
-                Root { point: jump.span.to, cost },
+                self.root(jump.span.to, cost),
                 frontier.store.parent(node),
                 frontier,
             )?;

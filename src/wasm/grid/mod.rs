@@ -124,9 +124,9 @@ impl GridCore {
     pub fn terrain(&self) -> Result<Array> {
         let terrain = self.grid.terrain()?;
         Ok(Array::of3(
-            &Uint8Array::new_from_slice(&terrain.blocked),
-            &Float64Array::new_from_slice(&terrain.costs),
-            &Uint8Array::new_from_slice(&terrain.areas),
+            Uint8Array::try_copy_of(&terrain.blocked)?.as_ref(),
+            Float64Array::try_copy_of(&terrain.costs)?.as_ref(),
+            Uint8Array::try_copy_of(&terrain.areas)?.as_ref(),
         ))
     }
 
@@ -177,7 +177,7 @@ impl GridCore {
 
     #[wasm_bindgen(js_name = toBytes)]
     pub fn to_bytes(&self) -> Result<Uint8Array> {
-        Ok(Uint8Array::new_from_slice(&self.grid.to_bytes()?))
+        Ok(Uint8Array::try_copy_of(&self.grid.to_bytes()?)?)
     }
 
     #[wasm_bindgen(js_name = fromBytes)]

@@ -72,10 +72,10 @@ impl GridCore {
         let batch = self.grid.find_paths(&ends.try_to_vec()?, &read_search(&options)?)?;
         let statuses = memory::collected(batch.statuses.iter().map(|&status| status as u8))?;
         Ok(Array::of4(
-            &Uint8Array::new_from_slice(&statuses),
-            &Float64Array::new_from_slice(&batch.costs),
-            &Uint32Array::new_from_slice(&batch.offsets),
-            &Uint32Array::new_from_slice(&batch.cells),
+            Uint8Array::try_copy_of(&statuses)?.as_ref(),
+            Float64Array::try_copy_of(&batch.costs)?.as_ref(),
+            Uint32Array::try_copy_of(&batch.offsets)?.as_ref(),
+            Uint32Array::try_copy_of(&batch.cells)?.as_ref(),
         ))
     }
 
@@ -125,8 +125,8 @@ impl GridCore {
     ) -> Result<Array> {
         let field = self.grid.flow_field(&read_cells(goals)?, &read_agent(&options)?)?;
         Ok(Array::of2(
-            &Float64Array::new_from_slice(&field.costs),
-            &Uint8Array::new_from_slice(&field.steps),
+            Float64Array::try_copy_of(&field.costs)?.as_ref(),
+            Uint8Array::try_copy_of(&field.steps)?.as_ref(),
         ))
     }
 

@@ -83,7 +83,7 @@ impl MeshCore {
 
     #[wasm_bindgen(js_name = toBytes)]
     pub fn to_bytes(&self) -> Result<Uint8Array> {
-        Ok(Uint8Array::new_from_slice(&self.mesh.to_bytes()?))
+        Ok(Uint8Array::try_copy_of(&self.mesh.to_bytes()?)?)
     }
 
     /// The revision, which for a mesh never goes back.

@@ -117,8 +117,8 @@ impl PlanetCore {
     pub fn terrain(&self) -> Result<Array> {
         let terrain = self.planet.terrain()?;
         Ok(Array::of2(
-            &Uint8Array::new_from_slice(&terrain.blocked),
-            &Float64Array::new_from_slice(&terrain.costs),
+            Uint8Array::try_copy_of(&terrain.blocked)?.as_ref(),
+            Float64Array::try_copy_of(&terrain.costs)?.as_ref(),
         ))
     }
 
@@ -178,7 +178,7 @@ impl PlanetCore {
 
     #[wasm_bindgen(js_name = toBytes)]
     pub fn to_bytes(&self) -> Result<Uint8Array> {
-        Ok(Uint8Array::new_from_slice(&self.planet.to_bytes()?))
+        Ok(Uint8Array::try_copy_of(&self.planet.to_bytes()?)?)
     }
 
     #[wasm_bindgen(js_name = fromBytes)]
