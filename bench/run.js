@@ -1,4 +1,4 @@
-// Usage: npm run bench -- [folder of Moving AI maps] [--only suite]...
+// Usage: npm run bench -- [folder of Moving AI maps] [--navmesh aurora.json] [--only suite]...
 
 import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
@@ -7,22 +7,37 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { plainLevels } from './lib/levels.js';
 
-const SUITES = ['standard', 'jump', 'four', 'prepared', 'hierarchy', 'scale', 'queries', 'tilemap'];
+const SUITES = [
+  'standard',
+  'jump',
+  'four',
+  'prepared',
+  'hierarchy',
+  'scale',
+  'queries',
+  'tilemap',
+  'navmesh',
+];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { only: { type: 'string', multiple: true, default: SUITES } },
+  options: {
+    only: { type: 'string', multiple: true, default: SUITES },
+    navmesh: { type: 'string' },
+  },
 });
 const unknown = values.only.find((name) => !SUITES.includes(name));
 if (unknown !== undefined)
   throw new Error(`There is no suite "${unknown}". Try ${SUITES.join(', ')}.`);
 
 // npm runs scripts in the package's root, but a relative path is meant from where it was typed.
-const folder = positionals[0] && resolve(process.env.INIT_CWD ?? '.', positionals[0]);
+const typedIn = process.env.INIT_CWD ?? '.';
+const folder = positionals[0] && resolve(typedIn, positionals[0]);
+const meshFile = values.navmesh && resolve(typedIn, values.navmesh);
 
 if (values.only.length === 1) {
   const { default: suite } = await import(`./suites/${values.only[0]}.js`);
-  await suite(plainLevels(folder));
+  await suite(plainLevels(folder), { meshFile });
 } else {
   console.log(`Node ${process.versions.node} on ${cpus().length} cores of ${cpus()[0].model}`);
   // A process for each suite, so that one's garbage is not collected on another's time.
@@ -30,6 +45,7 @@ if (values.only.length === 1) {
     const parameters = [
       fileURLToPath(import.meta.url),
       ...(folder ? [folder] : []),
+      ...(meshFile ? ['--navmesh', meshFile] : []),
       '--only',
       name,
     ];

@@ -43,7 +43,7 @@ function randomQueries(map, count) {
  *   Whether a room opens toward -x and toward -z.
  * @returns {PlainMap}
  */
-function roomMap(side, room, door, doorsOf) {
+export function roomMap(side, room, door, doorsOf) {
   const random = seeded(room);
   const map = openMap(side, side);
   for (let top = 0; top < side; top += room) {
