@@ -1,0 +1,81 @@
+// Connects the page's controls to the agent.
+
+import type { NavFilter, NavMesh, Path, Point } from '@cranberry-forge/wayfinder/navmesh';
+import { onGesture, type ScreenPoint } from '../shared/gestures.js';
+import { element, reducedMotion } from '../shared/page.js';
+import { Viewer } from '../shared/viewer.js';
+import { Agent } from './agent.js';
+import { MUD_AREA, OPENING_GOAL, OPENING_START } from './layout.js';
+import { makeMesh } from './mesh.js';
+import { Stage } from './stage.js';
+import { showStatus } from './status.js';
+import { trace } from './trace.js';
+
+interface Trip {
+  start: Point;
+  goal: Point;
+  path: Path;
+}
+
+/** After a stall or a spell in another tab, the agent goes on from where it was. */
+const LONGEST_FRAME_SECONDS: number = 0.1;
+const LONGER_THAN_ANY_TRIP_SECONDS: number = 60;
+
+const mudSelect: HTMLSelectElement = element('#mud');
+const jumpingSelect: HTMLSelectElement = element('#jumping');
+
+function chosenFilter(): NavFilter {
+  const filter: NavFilter = jumpingSelect.value === 'allowed' ? {} : { linkKinds: [] };
+  if (mudSelect.value === 'wall') return { ...filter, exclude: [MUD_AREA] };
+  return { ...filter, costs: { [MUD_AREA]: Number(mudSelect.value) } };
+}
+
+function connect(viewer: Viewer): void {
+  const mesh: NavMesh = makeMesh();
+  const stage: Stage = new Stage(viewer, mesh);
+  let agent: Agent;
+  let trip: Trip;
+  let frame: number = 0;
+
+  function animate(seconds: number): void {
+    agent.advance(reducedMotion.matches ? LONGER_THAN_ANY_TRIP_SECONDS : seconds);
+    stage.setAgent(agent.position);
+    showStatus(trip.path, agent);
+    cancelAnimationFrame(frame);
+    if (agent.activity === 'standing') return;
+    const before: number = performance.now();
+    frame = requestAnimationFrame((): void => {
+      animate(Math.min((performance.now() - before) / 1000, LONGEST_FRAME_SECONDS));
+    });
+  }
+
+  function walkTo(goal: Point): void {
+    const filter: NavFilter = chosenFilter();
+    const path: Path = mesh.findPath(agent.footing, goal, { filter });
+    trip = { start: agent.footing, goal, path };
+    agent.follow(path.status === 'found' ? mesh.corridor(path, { filter }) : null);
+    stage.setPath(trace(mesh, path), path.points.at(-1) ?? goal);
+    animate(0);
+  }
+
+  function setOut(start: Point, goal: Point): void {
+    agent = new Agent(start);
+    walkTo(goal);
+  }
+
+  onGesture(viewer.canvas, {
+    click: (screenPoint: ScreenPoint): void => {
+      const goal: Point | undefined = stage.pointUnder(screenPoint);
+      if (goal !== undefined) walkTo(goal);
+    },
+  });
+  element('.settings').addEventListener('change', (): void => setOut(trip.start, trip.goal));
+  element('#reset').addEventListener('click', (): void => {
+    stage.resetView();
+    setOut(OPENING_START, OPENING_GOAL);
+  });
+  setOut(OPENING_START, OPENING_GOAL);
+}
+
+const viewer: Viewer | null = Viewer.open(element('canvas'));
+if (viewer !== null) connect(viewer);

@@ -1,0 +1,107 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { needsChromium } from '../support/browser.js';
+import { DESKTOP, openDemo, PHONE, statusOf } from '../support/demo.js';
+import { coloursOn } from '../support/pixels.js';
+
+const AGENT_COLOUR = '#5b2a86';
+const PATH_COLOUR = '#1c4fa1';
+
+/** Places in the opening view, as shares of the canvas's width and height. */
+const UPPER_FLOOR = { across: 0.58, down: 0.22 };
+const RAMP = { across: 0.33, down: 0.31 };
+const MUD = { across: 0.57, down: 0.55 };
+const SKY = { across: 0.1, down: 0.1 };
+
+/** With reduced motion the agent takes all of its steps at once, so there is nothing to wait for. */
+async function openStill(context, options = DESKTOP) {
+  const page = await openDemo(context, 'navmesh.html', { ...options, reducedMotion: 'reduce' });
+  await page.getByText('Arrived').waitFor();
+  return page;
+}
+
+async function onScreen(page, { across, down }) {
+  const box = await page.locator('canvas').boundingBox();
+  return { x: box.x + across * box.width, y: box.y + down * box.height };
+}
+
+async function click(page, place) {
+  const { x, y } = await onScreen(page, place);
+  await page.mouse.click(x, y);
+}
+
+async function assertAgentAt(page, place) {
+  const agent = (await coloursOn(page)).get(AGENT_COLOUR);
+  const { x, y } = await onScreen(page, place);
+  // The middle of its body is a little above its feet.
+  assert.ok(Math.hypot(agent.x - x, agent.y - y) < 30, `it is at ${agent.x}, ${agent.y}`);
+}
+
+async function figuresOf(page) {
+  const [, length, cost] = (await statusOf(page)).match(/([\d.]+) m · cost ([\d.]+)/);
+  return { length: Number(length), cost: Number(cost) };
+}
+
+test('the agent walks, jumps and arrives', needsChromium, async (context) => {
+  const page = await openDemo(context);
+  // A poll could miss the jump, so the page keeps all that it says.
+  await page.addInitScript(() => {
+    window.said = new Set();
+    const note = () => window.said.add(document.querySelector('#explanation')?.textContent);
+    new MutationObserver(note).observe(document, { childList: true, subtree: true });
+  });
+  await page.getByRole('link', { name: 'Navmesh' }).click();
+  await page.getByText('Arrived').waitFor();
+  assert.deepEqual(await page.evaluate(() => [...window.said].filter(Boolean)), [
+    'Walking to the ground floor.',
+    'Jumping down.',
+    'Arrived on the ground floor.',
+  ]);
+  assert.ok((await coloursOn(page)).get(PATH_COLOUR).count > 500, 'the path is drawn');
+});
+
+test('a click sends the agent to the floor that was clicked', needsChromium, async (context) => {
+  const page = await openStill(context);
+  const opening = await statusOf(page);
+  await click(page, SKY);
+  assert.equal(await statusOf(page), opening);
+
+  await click(page, UPPER_FLOOR);
+  assert.match(await statusOf(page), /Arrived on the upper floor.*no jump/);
+  await assertAgentAt(page, UPPER_FLOOR);
+  await click(page, RAMP);
+  assert.match(await statusOf(page), /Arrived on the ramp/);
+  await page.locator('canvas').press('Space');
+  assert.match(await statusOf(page), /Arrived on the ground floor/);
+
+  await page.getByRole('button', { name: 'Start again' }).click();
+  assert.equal(await statusOf(page), opening);
+});
+
+test('the settings change the path', needsChromium, async (context) => {
+  const page = await openStill(context);
+  const aroundMud = await figuresOf(page);
+  assert.equal(aroundMud.cost, aroundMud.length);
+  await page.getByLabel('Mud').selectOption('1');
+  assert.ok((await figuresOf(page)).length < aroundMud.length);
+  await page.getByLabel('Jumping').selectOption('forbidden');
+  assert.match(await statusOf(page), /Arrived on the ground floor.*no jump/);
+  assert.ok((await figuresOf(page)).length > aroundMud.length);
+
+  await page.getByLabel('Mud').selectOption('5');
+  await click(page, MUD);
+  const intoMud = await figuresOf(page);
+  assert.ok(intoMud.cost > intoMud.length + 4);
+  await page.getByLabel('Mud').selectOption('wall');
+  assert.match(await statusOf(page), /No path.*Status off-mesh/);
+  assert.equal((await coloursOn(page)).get(PATH_COLOUR), undefined);
+});
+
+test('on a phone, the level fits and a tap sends the agent', needsChromium, async (context) => {
+  const page = await openStill(context, PHONE);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  const { x, y } = await onScreen(page, UPPER_FLOOR);
+  await page.touchscreen.tap(x, y);
+  await page.getByText('Arrived on the upper floor').waitFor();
+  await assertAgentAt(page, UPPER_FLOOR);
+});
