@@ -9,6 +9,9 @@ import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { project, ROOT, runNode } from '../support/package.js';
 
+/** Some recipes use a real physics engine, model loader or navmesh baker. */
+const RECIPE_PACKAGES = ['@dimforge', 'three', 'recast-navigation'];
+
 const docs = readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.md'));
 
 function captures(text, pattern) {
@@ -29,13 +32,11 @@ for (const page of ['README.md', ...docs.map((name) => `docs/${name}`)]) {
       const expected = captures(block, /\/\/ → (.*)/g);
       assert.ok(expected.length > 0, 'an example must show its result');
       const folder = project({ ...files, 'example.js': block });
-      // One recipe uses a real physics engine.
       mkdirSync(join(folder, 'node_modules'));
-      symlinkSync(
-        join(ROOT, 'node_modules', '@dimforge'),
-        join(folder, 'node_modules', '@dimforge'),
-        'junction',
-      );
+      for (const name of RECIPE_PACKAGES) {
+        const installed = join(ROOT, 'node_modules', name);
+        symlinkSync(installed, join(folder, 'node_modules', name), 'junction');
+      }
       const printed = runNode(['example.js'], folder);
       assert.equal(printed, expected.join('\n'));
     });
