@@ -6,7 +6,7 @@ import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { CHROMIUM_FLAGS, chromedriverPath, chromiumPath } from './lib/browser.js';
+import { CHROMIUM_FLAGS, chromedriverPath, chromiumPath, firefoxPath } from './lib/browser.js';
 import { installRustTools } from './lib/setup.js';
 import { announce, fail, ROOT, readJson, run, runNpm } from './lib/shell.js';
 
@@ -30,6 +30,7 @@ function listSkips() {
       'wasm-bindgen-test in a browser: it needs Chromium, and chromedriver on PATH or in $CHROMEDRIVER',
     );
   }
+  if (!firefoxPath) skips.push('the pinned hash in Firefox: none on PATH or in $FIREFOX');
   return skips;
 }
 

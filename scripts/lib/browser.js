@@ -1,4 +1,4 @@
-// Finds an installed Chromium and its driver. Nothing is ever downloaded.
+// Finds the installed browsers, and the driver of Chromium. Nothing is ever downloaded.
 
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
@@ -20,6 +20,8 @@ export const chromiumPath = findProgram(process.env.CHROMIUM, [
   'google-chrome',
 ]);
 export const chromedriverPath = findProgram(process.env.CHROMEDRIVER, ['chromedriver']);
+
+export const firefoxPath = findProgram(process.env.FIREFOX, ['firefox-esr', 'firefox']);
 
 /** Keeps the browser off the network. Chromium refuses to start as root with its sandbox on. */
 export const CHROMIUM_FLAGS = [

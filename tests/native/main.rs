@@ -6,3 +6,4 @@ mod maps;
 mod queues;
 mod routes;
 mod saves;
+mod scenario;

@@ -13,6 +13,9 @@ export { ROOT };
 export const NAME = '@cranberry-forge/wayfinder';
 export const CONSUMER = process.env.WAYFINDER_CONSUMER ?? join(ROOT, 'target');
 
+/** The subpath of each entry point. */
+export const ENTRIES = ['', '/grid-graph', '/tilemap', '/planet', '/navmesh'];
+
 export function resolveEntry(subpath = '') {
   return createRequire(join(CONSUMER, 'package.json')).resolve(NAME + subpath);
 }

@@ -1,7 +1,7 @@
 //! A corridor is plain data: ids, which outlive commits and can be checked against any later mesh.
 
 use crate::base::error::{Error, Result, error};
-use crate::base::memory::{self, Allocated, Growable};
+use crate::base::memory::{self, Allocated};
 use crate::navmesh::graph::{Graph, Slot};
 use crate::navmesh::options::Settings;
 use crate::navmesh::path::Way;
@@ -9,9 +9,6 @@ use crate::navmesh::shape::DEFAULT_WELD;
 use crate::navmesh::view::View;
 use crate::navmesh::{Corners, NavMesh, Point, QueryOptions};
 use crate::search::Node;
-
-/// How far back a new leg looks for its own polygon.
-const LONGEST_LOOP: usize = 1024;
 
 /// A polygon of a corridor, and how it is entered.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -131,21 +128,5 @@ impl Corridor {
             hops.len() + 1 == self.legs.len() && view.graph.polygon(slot).holds(self.target);
         let end = if is_whole { self.target } else { view.settle(slot, self.target) };
         Ok(Some(Way { start: self.position, end, first, hops }))
-    }
-
-    /// Adds a leg at the end. A walk back into a polygon cuts out the loop, unless that has a link.
-    pub(super) fn append(legs: &mut Vec<Leg>, leg: Leg) -> Allocated {
-        if leg.link.is_none() {
-            for (index, earlier) in legs.iter().enumerate().rev().take(LONGEST_LOOP) {
-                if earlier.polygon == leg.polygon {
-                    legs.truncate(index + 1);
-                    return Ok(());
-                }
-                if earlier.link.is_some() {
-                    break;
-                }
-            }
-        }
-        legs.try_push(leg)
     }
 }

@@ -3,6 +3,7 @@
 mod corridor;
 mod moves;
 mod reading;
+mod splice;
 mod steer;
 
 pub use corridor::{Corridor, Leg};

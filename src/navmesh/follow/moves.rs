@@ -1,9 +1,9 @@
 //! The calls that change a corridor. A caller keeps the old one if a call is refused.
 
+use super::splice::End;
 use super::{Corridor, Leg};
 use crate::base::error::{Result, error};
-use crate::base::memory::{self, Allocated, Growable};
-use crate::navmesh::graph::{Graph, Slot};
+use crate::base::memory::{self, Allocated};
 use crate::navmesh::options::Settings;
 use crate::navmesh::view::{Anchor, View};
 use crate::navmesh::{NavMesh, PathStatus, Point, QueryOptions};
@@ -27,28 +27,6 @@ fn footing(view: &View, settings: &Settings, point: Point, leg: Leg) -> Option<(
 }
 
 impl Corridor {
-    /// How many legs come before the first link.
-    fn walked_legs(&self) -> usize {
-        1 + self.legs[1..].iter().take_while(|leg| leg.link.is_none()).count()
-    }
-
-    /// The farthest leg before the first link that is among `slots`, and where it stands in them.
-    fn meeting(&self, graph: &Graph, slots: &[Slot]) -> Option<(usize, usize)> {
-        (0..self.walked_legs()).rev().find_map(|leg| {
-            Some((
-                leg,
-                slots.iter().rposition(|&slot| graph.polygon(slot).id == self.legs[leg].polygon)?,
-            ))
-        })
-    }
-
-    /// Puts a walk in place of the first `count` legs.
-    fn replace_start(&mut self, graph: &Graph, count: usize, slots: &[Slot]) -> Allocated {
-        self.legs.make_room(slots.len())?;
-        self.legs.splice(..count, slots.iter().map(|&slot| Leg::walk(graph, slot)));
-        Ok(())
-    }
-
     pub fn move_position(
         &mut self,
         mesh: &mut NavMesh,
@@ -60,13 +38,9 @@ impl Corridor {
         let Some((anchor, _)) = footing(&view, &settings, self.position, self.legs[0]) else {
             return Ok(());
         };
-        let mut track = view.slide(&anchor, to)?;
+        let track = view.slide(&anchor, to)?;
         self.position = track.point;
-        if let Some((leg, place)) = self.meeting(view.graph, &track.slots) {
-            track.slots[place..].reverse();
-            self.replace_start(view.graph, leg + 1, &track.slots[place..])?;
-        }
-        Ok(())
+        Ok(self.take_in(&view, track, End::Position)?)
     }
 
     pub fn move_target(
@@ -83,8 +57,8 @@ impl Corridor {
         };
         let track = view.slide(&anchor, to)?;
         self.target = track.point;
-        for &slot in track.slots.iter().filter(|_| is_joined) {
-            Self::append(&mut self.legs, Leg::walk(view.graph, slot))?;
+        if is_joined {
+            self.take_in(&view, track, End::Target)?;
         }
         Ok(())
     }
@@ -191,14 +165,8 @@ impl Corridor {
                 Self::append(&mut self.legs, Leg::by(view.graph, hop))?;
             }
         }
-        // The join of an old part and a new one can leave a bend in the open.
-        if let Some(way) =
-            self.legs.first().map(|_| self.holding_part(&view)).transpose()?.flatten()
-        {
-            let way = way.straightened(&view)?.way;
-            self.legs.truncate(1);
-            self.legs.make_room(way.hops.len())?;
-            self.legs.extend(way.hops.iter().map(|&hop| Leg::by(view.graph, hop)));
+        if !self.legs.is_empty() {
+            self.straighten(&view)?;
         }
         Ok(status)
     }

@@ -5,7 +5,7 @@ use crate::navmesh::space::Point;
 use crate::navmesh::view::View;
 
 /// With more cheap links than this, an estimate does not weigh each one.
-const MOST_SHORTCUTS: usize = 16;
+const MOST_SHORTCUTS: usize = 128;
 
 pub struct Outlook {
     goal: Point,
@@ -39,12 +39,14 @@ impl Outlook {
         }
         let mut shortcuts: Vec<_> =
             few.iter().map(|jump| (jump.span.from, as_last(jump))).collect();
-        // Each round allows a chain of one more link.
-        for _ in 1..few.len() {
-            for (index, jump) in few.iter().enumerate() {
-                let onward =
-                    shortcuts.iter().map(|&(take_off, rest)| walk(jump.span.to, take_off) + rest);
-                let chained = jump.cost + onward.fold(f64::INFINITY, f64::min);
+        // The cheapest that is left cannot gain from a chain, so each is settled in its turn.
+        let mut unsettled: Vec<usize> = (0..few.len()).collect();
+        while let Some(place) =
+            (0..unsettled.len()).min_by_key(|&place| shortcuts[unsettled[place]].1.to_bits())
+        {
+            let (take_off, rest) = shortcuts[unsettled.swap_remove(place)];
+            for &index in &unsettled {
+                let chained = few[index].cost + walk(few[index].span.to, take_off) + rest;
                 shortcuts[index].1 = shortcuts[index].1.min(chained);
             }
         }
@@ -62,10 +64,21 @@ impl Outlook {
         self.lowered(self.rate * distance_to(self.goal), distance_to)
     }
 
-    /// The aim must be the goal, unless there are no shortcuts.
+    /// The point to make for: the goal, or the take-off that promises more. Among too many
+    /// shortcuts it is `here` itself, which commits to no direction.
+    #[inline(never)]
+    pub fn aim_from(&self, here: Point) -> Point {
+        let targets = [(self.goal, 0.0)].into_iter().chain(self.shortcuts.iter().copied());
+        let best = targets.min_by_key(|&(target, rest)| {
+            (self.rate * here.flat_distance(target) + rest).to_bits()
+        });
+        best.filter(|_| self.crowd.is_none()).map_or(here, |(target, _)| target)
+    }
+
+    /// The goal may give way to a nearer aim only if there are no shortcuts.
     #[inline(always)]
-    pub fn bound_toward(&self, point: Point, aim: Point) -> f64 {
-        self.lowered(self.rate * point.flat_distance(aim), |target| point.flat_distance(target))
+    pub fn bound_toward(&self, point: Point, goal: Point) -> f64 {
+        self.lowered(self.rate * point.flat_distance(goal), |target| point.flat_distance(target))
     }
 
     /// Lowers a bound for walking by what the links could save.

@@ -87,7 +87,8 @@ impl<M: Store> Portals<'_, M> {
         let Ends { start, goal, outlook, .. } = self.ends;
         let polygon = self.view.graph.polygon(slot);
         let rate = self.view.rate(polygon);
-        let aim = self.heading.map_or(goal.point, |(_, point)| point);
+        let end = self.heading.map_or(goal.point, |(_, point)| point);
+        let aim = if outlook.has_shortcuts() { outlook.aim_from(here) } else { end };
         for (index, side) in polygon.sides.iter().enumerate() {
             // Once a side has been crossed, all that lies behind it has been offered.
             if !self.view.admits(side.neighbour)
@@ -111,7 +112,7 @@ impl<M: Store> Portals<'_, M> {
             if frontier.improves(side.node, total) {
                 self.marks.reach(side.node, node, share)?;
                 let estimate =
-                    Estimate { remaining: outlook.bound_toward(there, aim), rank: side.rank };
+                    Estimate { remaining: outlook.bound_toward(there, end), rank: side.rank };
                 frontier.reach(side.node, node, total, estimate)?;
             }
         }

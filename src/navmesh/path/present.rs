@@ -90,6 +90,10 @@ impl Taut {
         Ok(Corners { points, links })
     }
 
+    pub fn cost(&self, view: &View) -> f64 {
+        (1..self.corners.len()).map(|corner| self.leg_cost(view, corner)).sum()
+    }
+
     fn leg_length(&self, corner: usize) -> f64 {
         self.corners[corner - 1].point.distance(self.corners[corner].point)
     }
@@ -170,8 +174,7 @@ impl Outcome {
                 memory::collected(slots.iter().map(|&slot| view.graph.polygon(slot).id))?;
             path.corners = taut.to_corners(view)?;
             path.length = (1..taut.corners.len()).map(|corner| taut.leg_length(corner)).sum();
-            path.cost =
-                Some((1..taut.corners.len()).map(|corner| taut.leg_cost(view, corner)).sum());
+            path.cost = Some(taut.cost(view));
         }
         Ok(path)
     }

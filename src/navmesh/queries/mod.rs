@@ -8,5 +8,6 @@ mod walls;
 
 pub use lookup::{MeshPoint, NearestPoint, PolygonShape};
 pub use random::RandomPointOptions;
+pub(super) use rays::Track;
 pub use rays::{RayEnd, RayResult};
 pub use walls::{Wall, WallPoint};

@@ -48,7 +48,7 @@ pub struct Track {
 }
 
 impl Track {
-    fn last_slot(&self) -> Slot {
+    pub fn last_slot(&self) -> Slot {
         self.slots[self.slots.len() - 1]
     }
 }

@@ -1,0 +1,207 @@
+// One seeded story over every entry point and mode. tests/native/scenario.rs tells the same one, and
+// both must end with the hash in tests/fixtures/scenario.hash. It imports nothing, so that it runs
+// unchanged in a browser.
+
+const ROUNDS = 12;
+const POLICIES = ['never', 'no-cut', 'always'];
+const GRID_MODES = ['standard', 'fast', 'prepared', 'hierarchical'];
+const TWO_MODES = ['standard', 'hierarchical'];
+const MOVEMENTS = ['never', 'always', 'no-corner-cutting'];
+const HEURISTICS = ['manhattan', 'chebyshev', 'octile', 'euclidean'];
+
+/** Draws the story's numbers, and hashes its outcomes to the bit. */
+class Story {
+  #seed = 1;
+  #hash = 0x811c9dc5;
+  #view = new DataView(new ArrayBuffer(8));
+
+  constructor(reloads) {
+    this.reloads = reloads;
+  }
+
+  below(count) {
+    this.#seed = (Math.imul(this.#seed, 1664525) + 1013904223) >>> 0;
+    return (this.#seed >>> 8) % count;
+  }
+
+  /** A number that no float holds exactly, so that rounding shows. */
+  tenths(count) {
+    return this.below(10 * count) / 10;
+  }
+
+  note(numbers) {
+    for (const number of numbers) {
+      this.#view.setFloat64(0, number, true);
+      for (let index = 0; index < 8; index++) {
+        this.#hash = Math.imul(this.#hash ^ this.#view.getUint8(index), 0x01000193) >>> 0;
+      }
+    }
+  }
+
+  notePoints(points) {
+    this.note(points.flatMap(({ x, y, z }) => [x, y, z]));
+  }
+
+  noteRoute({ cost, visited, revision, points }) {
+    this.note([cost ?? -1, visited, revision]);
+    this.notePoints(points);
+  }
+
+  terrain(size, heaviest) {
+    const blocked = Array.from({ length: size }, () => this.below(6) === 0);
+    return { blocked, costs: blocked.map(() => 1 + this.below(heaviest) / 3) };
+  }
+
+  /** A world that goes through a save in every round must stay in lockstep with one that does not. */
+  carry(world) {
+    return this.reloads ? world.constructor.fromBytes(world.toBytes()) : world;
+  }
+
+  get hash() {
+    return this.#hash.toString(16).padStart(8, '0');
+  }
+}
+
+function finishSlowly(search) {
+  while (!search.step(37));
+  return search.finish();
+}
+
+function tellGrid(story, { Wayfinder }, diagonal, heaviest) {
+  let grid = new Wayfinder({ width: 150, height: 100, cellSize: 1.35, diagonal });
+  grid.setTerrain(story.terrain(grid.size, heaviest));
+  const cell = () => ({ x: story.below(150), z: story.below(100) });
+  for (let round = 0; round < ROUNDS; round++) {
+    grid.setCell(cell(), { blocked: round % 2 === 0, area: round % 3 });
+    grid = story.carry(grid);
+    const [start, goal, other] = [cell(), cell(), cell()];
+    const agent = round % 3 === 0 ? { filter: { costs: { 0: 1.7 }, exclude: [2] } } : {};
+    for (const mode of GRID_MODES) {
+      const options = { ...agent, mode, partial: true, smooth: round % 2 === 1 };
+      story.noteRoute(grid.findPath(start, goal, options));
+      story.noteRoute(grid.findPathToAny(start, [goal, other], options));
+      story.noteRoute(finishSlowly(grid.beginPath(goal, other, options)));
+    }
+    story.note(grid.flowField([goal], agent).costs);
+    story.note(grid.cellsWithin(start, 9, agent).flatMap(({ x, z, cost }) => [x, z, cost]));
+    const { point } = grid.raycast(start, goal, agent);
+    story.note([point?.x ?? -1, point?.z ?? -1, grid.islandAt(other) ?? -1]);
+  }
+  story.note(grid.toBytes());
+}
+
+function tellGraph(story, { GridGraph }) {
+  const { blocked, costs } = story.terrain(40 * 40, 9);
+  const point = () => ({ x: story.tenths(280), y: story.tenths(200) });
+  for (const diagonalMovement of MOVEMENTS) {
+    for (const heuristic of HEURISTICS) {
+      const graph = new GridGraph({
+        ...{ cols: 40, rows: 40, tileWidth: 7, tileHeight: 5, diagonalMovement, heuristic },
+        isWalkable: (col, row) => !blocked[row * 40 + col],
+        cost: (col, row) => costs[row * 40 + col],
+      });
+      const path = graph.findPath(point(), point());
+      story.note([path?.cost ?? -1, ...(path?.waypoints ?? []).flatMap(({ x, y }) => [x, y])]);
+    }
+  }
+}
+
+function tellTilemap(story, { parseTiled, getCollisionShapes, terrainFromTilemap }) {
+  const kinds = ['', '<ellipse/>', '<polygon points="0,0 31,7 12,29"/>'];
+  const objects = Array.from({ length: ROUNDS }, (_, index) => {
+    const box = `x="${story.tenths(300)}" y="${story.tenths(300)}" width="41" height="23"`;
+    return `<object id="${index + 1}" ${box} rotation="${story.tenths(360)}">${kinds[index % 3]}</object>`;
+  });
+  const size = 'width="80" height="80" tilewidth="4" tileheight="4"';
+  const map = parseTiled(
+    `<map orientation="orthogonal" ${size}><objectgroup name="walls">${objects.join('')}</objectgroup></map>`,
+  );
+  const shapes = getCollisionShapes(map, 'walls');
+  story.note(shapes.flatMap(({ vertices = [] }) => vertices.flatMap(({ x, y }) => [x, y])));
+  for (const touching of ['blocked', 'open'])
+    story.note(terrainFromTilemap(map, { shapes, touching }).blocked);
+}
+
+function tellPlanet(story, { Planet }, diagonal) {
+  let planet = new Planet({ faceSize: 70, radius: 6.3, diagonal });
+  planet.setTerrain(story.terrain(planet.size, 9));
+  const cell = () => ({ face: story.below(6), x: story.below(70), z: story.below(70) });
+  for (let round = 0; round < ROUNDS; round++) {
+    planet.setCell(cell(), { blocked: round % 2 === 0 });
+    planet = story.carry(planet);
+    const [start, goal] = [cell(), cell()];
+    for (const mode of TWO_MODES)
+      story.noteRoute(planet.findPath(start, goal, { mode, altitude: 0.1 }));
+    story.note([planet.islandAt(goal) ?? -1]);
+  }
+  story.note(planet.islandGraph().links.flatMap(({ a, b, crossings }) => [a, b, crossings.length]));
+  story.note(planet.toBytes());
+}
+
+/** Ten by ten uneven squares of two triangles each, less a few. Only their inner corners stray. */
+function makeTile(story, tileX, tileZ) {
+  const [vertices, indices, areas] = [[], [], []];
+  const stray = (index) => (index % 10 === 0 ? 0 : story.tenths(1) / 3);
+  for (let z = 0; z <= 10; z++) {
+    for (let x = 0; x <= 10; x++)
+      vertices.push(10 * tileX + x + stray(x), story.tenths(1) / 3, 10 * tileZ + z + stray(z));
+  }
+  for (let square = 0; square < 100; square++) {
+    const first = square + Math.floor(square / 10);
+    if (story.below(7) === 0) continue;
+    indices.push(first, first + 1, first + 12, first, first + 12, first + 11);
+    areas.push(story.below(2), 0);
+  }
+  return { vertices, indices, areas };
+}
+
+function walk(story, { steer }, corridor) {
+  for (let frame = 0; frame < 20; frame++) {
+    const { velocity, state } = steer(corridor.corners());
+    const { x, y, z } = corridor.position;
+    const next = { x: x + velocity.x * 0.1, y, z: z + velocity.z * 0.1 };
+    story.notePoints([state === 'at-link' ? corridor.crossLink() : corridor.move(next)]);
+  }
+}
+
+function tellNavMesh(story, entry) {
+  let mesh = new entry.NavMesh({ tileSize: 10 });
+  const setTile = (tile) => {
+    const [x, z] = [tile % 3, Math.floor(tile / 3)];
+    mesh.commit((edit) => edit.setTile(x, z, makeTile(story, x, z)));
+  };
+  for (let tile = 0; tile < 9; tile++) setTile(tile);
+  const point = () => mesh.randomPoint({ seed: story.below(1000) }).point;
+  for (let round = 0; round < ROUNDS; round++) {
+    setTile(story.below(9));
+    const link = { from: point(), to: point(), cost: story.tenths(30) };
+    if (round >= ROUNDS / 2) mesh.commit((edit) => edit.addLink(link));
+    mesh = story.carry(mesh);
+    const [start, goal] = [point(), point()];
+    for (const mode of TWO_MODES) {
+      const options = { mode, filter: { costs: { 1: 2.3 } } };
+      story.noteRoute(mesh.findPath(start, goal, options));
+      story.noteRoute(finishSlowly(mesh.beginPath(goal, start, options)));
+    }
+    const shortest = mesh.findShortestPath(start, goal);
+    story.noteRoute(shortest);
+    story.note(shortest.polygons);
+    story.notePoints([mesh.raycast(start, goal).point, mesh.moveAlongSurface(start, goal).point]);
+    story.note(mesh.walls(start, 3).map(({ distance }) => distance));
+    if (shortest.points.length > 0) walk(story, entry, mesh.corridor(shortest));
+  }
+  story.note(mesh.toBytes());
+}
+
+/** `entries` holds the exports of all entry points. */
+export function tellScenario(entries, { reloads }) {
+  const story = new Story(reloads);
+  for (const diagonal of POLICIES) {
+    for (const heaviest of [1, 9]) tellGrid(story, entries, diagonal, heaviest);
+    tellPlanet(story, entries, diagonal);
+  }
+  tellGraph(story, entries);
+  tellTilemap(story, entries);
+  tellNavMesh(story, entries);
+  return story.hash;
+}
