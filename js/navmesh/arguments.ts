@@ -122,12 +122,14 @@ export function makeTiledCore(options: unknown): MeshCore {
 
 /** What `NavMesh.fromGrid` reads of a `Wayfinder`. */
 export interface GridSource {
+  /** The grid's size and place. */
   readonly config: {
     width: number;
     height: number;
     cellSize: number;
     origin: { x: number; z: number };
   };
+  /** Its cells, row by row. */
   terrain(): { blocked: ArrayLike<boolean | number>; areas: ArrayLike<number> };
 }
 

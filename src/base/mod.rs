@@ -3,9 +3,11 @@
 pub mod bits;
 pub mod check;
 pub mod error;
+pub mod lists;
 pub mod memory;
 pub mod palette;
 pub mod random;
+pub mod recent;
 pub mod save;
 pub mod sets;
 pub mod sort;

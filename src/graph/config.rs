@@ -9,14 +9,18 @@ use tsify::Tsify;
 /// A point in pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Tsify)]
 pub struct Point {
+    /// Rightward.
     pub x: f64,
+    /// Downward.
     pub y: f64,
 }
 
 /// A cell's column and row, counted from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Tsify)]
 pub struct GridCell {
+    /// From the left.
     pub col: f64,
+    /// From the top.
     pub row: f64,
 }
 
@@ -25,6 +29,7 @@ pub struct GridCell {
 pub struct GridPath {
     /// The centres of the cells, in pixels.
     pub waypoints: Vec<Point>,
+    /// The chain of neighbouring cells.
     pub cells: Vec<GridCell>,
     /// In cells and not pixels: a step is 1 or √2, times the cost of the cell that it enters.
     pub cost: f64,

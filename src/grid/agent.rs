@@ -64,6 +64,22 @@ impl Body {
 /// What each area's weights are multiplied by.
 pub type Factors = Box<[f64; AREAS]>;
 
+/// What a table of costs was worked out for.
+pub struct Kind {
+    pub body: Body,
+    factors: Option<Factors>,
+}
+
+impl Kind {
+    pub fn of(agent: &Agent) -> Self {
+        Self { body: agent.body, factors: agent.factors.clone() }
+    }
+
+    pub fn includes(&self, agent: &Agent) -> bool {
+        self.body == agent.body && self.factors == agent.factors
+    }
+}
+
 /// Checked [`AgentOptions`].
 pub struct Agent {
     pub body: Body,

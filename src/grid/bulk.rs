@@ -14,8 +14,10 @@ pub struct TerrainPatch {
     /// Booleans, or 0 and 1.
     #[tsify(optional, type = "ArrayLike<boolean | number>")]
     pub blocked: Option<Vec<u8>>,
+    /// Weights from 1 to 1,000.
     #[tsify(optional, type = "ArrayLike<number>")]
     pub costs: Option<Vec<f64>>,
+    /// Integers from 0 to 63.
     #[tsify(optional, type = "ArrayLike<number>")]
     pub areas: Option<Vec<u8>>,
 }
@@ -26,8 +28,10 @@ pub struct TerrainArrays {
     /// 1 for a blocked cell, else 0.
     #[tsify(type = "Uint8Array")]
     pub blocked: Vec<u8>,
+    /// Each cell's weight.
     #[tsify(type = "Float64Array")]
     pub costs: Vec<f64>,
+    /// Each cell's area.
     #[tsify(type = "Uint8Array")]
     pub areas: Vec<u8>,
 }

@@ -9,12 +9,8 @@ use super::floor::Floor;
 use super::landmarks::Landmarks;
 use super::terrain::{Ground, Terrain};
 use crate::base::memory::Allocated;
+use crate::base::recent::promote;
 use crate::search::Node;
-
-const MOST_ENTRIES: usize = 32;
-
-/// What each list may hold beside its newest entry.
-const MOST_OLDER_BYTES: usize = 256 << 20;
 
 /// The lists run from the entry used last to the one used longest ago.
 #[derive(Default)]
@@ -51,27 +47,6 @@ impl Caches {
     }
 }
 
-/// Moves the wanted entry to the front. If there is none, makes room for it and returns false.
-#[inline]
-fn promote<T>(
-    entries: &mut Vec<T>,
-    is_wanted: impl Fn(&T) -> bool,
-    heap_bytes: fn(&T) -> usize,
-) -> bool {
-    if let Some(index) = entries.iter().position(is_wanted) {
-        for later in (0..index).rev() {
-            entries.swap(later, later + 1);
-        }
-        return true;
-    }
-    while entries.len() >= MOST_ENTRIES
-        || entries.iter().map(heap_bytes).sum::<usize>() > MOST_OLDER_BYTES
-    {
-        entries.pop();
-    }
-    false
-}
-
 impl Grid {
     /// Bounds on the weights of the cells that an agent may enter.
     #[inline(never)]
@@ -92,7 +67,7 @@ impl Grid {
     /// Makes an agent's clusters the first in the cache.
     pub(super) fn load_clusters(&mut self, agent: &Agent) -> Allocated {
         let cache = &mut self.caches.clusters;
-        if !promote(cache, |clusters| clusters.serves(agent), Clusters::heap_bytes) {
+        if !promote(cache, |clusters| clusters.kind.includes(agent), Clusters::heap_bytes) {
             cache.insert(0, Clusters::new(agent, &self.terrain.layout)?);
         }
         Ok(())
@@ -103,7 +78,7 @@ impl Grid {
     pub(super) fn load_landmarks(&mut self, agent: &Agent) -> Allocated {
         if !promote(
             &mut self.caches.landmarks,
-            |tables| tables.serves(agent),
+            |tables| tables.kind.includes(agent),
             Landmarks::heap_bytes,
         ) {
             let landmarks = Landmarks::build(self, agent)?;

@@ -1,7 +1,7 @@
 //! The flat grid's hierarchy. Each kind of agent has its own.
 
 use super::Grid;
-use super::agent::{Agent, Body, Factors};
+use super::agent::{Agent, Kind};
 use super::layout::{Layout, Position};
 use super::moves::DIRECTIONS;
 use super::squares::{Squares, Surface};
@@ -12,24 +12,19 @@ use crate::hierarchy::Hierarchy;
 use crate::search::Node;
 
 pub struct Clusters {
-    body: Body,
-    factors: Option<Factors>,
+    pub kind: Kind,
     pub hierarchy: Hierarchy,
 }
 
 impl Clusters {
     pub fn new(agent: &Agent, layout: &Layout) -> Allocated<Self> {
         let hierarchy = Hierarchy::new(layout.cluster_count())?;
-        Ok(Self { body: agent.body, factors: agent.factors.clone(), hierarchy })
-    }
-
-    pub fn serves(&self, agent: &Agent) -> bool {
-        self.body == agent.body && self.factors == agent.factors
+        Ok(Self { kind: Kind::of(agent), hierarchy })
     }
 
     /// Catches up with a change to one cell.
     pub fn update(&mut self, layout: &Layout, changed: Node) {
-        self.body.each_covering(layout.position(changed), |at: Position| {
+        self.kind.body.each_covering(layout.position(changed), |at: Position| {
             self.hierarchy.invalidate(layout.cluster_at(at));
         });
     }

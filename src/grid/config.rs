@@ -19,7 +19,9 @@ pub struct Limits {
     pub cost: f64,
     /// The farthest that `origin` and `y` may be from 0.
     pub coordinate: f64,
+    /// The smallest `cellSize`.
     pub cell_size_min: f64,
+    /// The largest `cellSize`.
     pub cell_size_max: f64,
 }
 
@@ -73,11 +75,17 @@ pub struct WayfinderOptions {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct GridConfig {
+    /// Cells along x.
     pub width: u32,
+    /// Cells along z.
     pub height: u32,
+    /// A cell's side in world units.
     pub cell_size: f64,
+    /// The grid's lowest corner.
     pub origin: WorldXZ,
+    /// Which diagonal steps exist.
     pub diagonal: DiagonalPolicy,
+    /// The weight that every cell started with.
     pub default_cost: f64,
 }
 

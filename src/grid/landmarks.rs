@@ -6,7 +6,7 @@
 //! not reopen cells relies on. Rounding the distances themselves would keep neither promise.
 
 use super::Grid;
-use super::agent::{Agent, Body, Factors};
+use super::agent::{Agent, Kind};
 use super::census::Summary;
 use super::flood::Flood;
 use super::islands::Island;
@@ -27,8 +27,7 @@ const MOST_CELLS_FOR_TWO_GROUPS: usize = 8_000_000;
 const SMALLEST_ISLAND: u32 = 64;
 
 pub struct Landmarks {
-    body: Body,
-    factors: Option<Factors>,
+    pub kind: Kind,
     /// With equal weights a way costs the same in both directions, so each table serves twice.
     /// Otherwise even tables hold costs from their landmark, and odd ones costs to it.
     is_symmetric: bool,
@@ -83,8 +82,7 @@ impl Landmarks {
         let node_count = view.layout.node_count();
         let groups = if view.layout.size() <= MOST_CELLS_FOR_TWO_GROUPS { 2 } else { 1 };
         let mut landmarks = Self {
-            body: agent.body,
-            factors: agent.factors.clone(),
+            kind: Kind::of(&agent),
             is_symmetric: weights.is_uniform(),
             groups,
             distances: memory::filled([0; GROUP], node_count * groups)?,
@@ -135,10 +133,6 @@ impl Landmarks {
             }
         }
         Ok(())
-    }
-
-    pub fn serves(&self, agent: &Agent) -> bool {
-        self.body == agent.body && self.factors == agent.factors
     }
 
     /// Table units for a cell of weight 1 on an island, if it has landmarks.

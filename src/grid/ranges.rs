@@ -13,8 +13,11 @@ use tsify::Tsify;
 /// A cell, and the cheapest cost of reaching it.
 #[derive(Clone, Copy, Debug, PartialEq, Tsify)]
 pub struct CellCost {
+    /// The column.
     pub x: f64,
+    /// The row.
     pub z: f64,
+    /// The cheapest cost from the start.
     pub cost: f64,
 }
 

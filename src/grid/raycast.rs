@@ -10,6 +10,7 @@ use tsify::Tsify;
 /// Where a ray was stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Tsify)]
 pub struct RayHit {
+    /// Where the ray was stopped.
     pub point: WorldXZ,
     /// A unit vector that faces back out of the obstacle, or zero if the ray began inside one.
     pub normal: WorldXZ,

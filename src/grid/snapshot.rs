@@ -20,7 +20,9 @@ const MOST_SNAPSHOT_CELLS: usize = 2048 * 2048;
 /// One cell of a snapshot.
 #[derive(Clone, Copy, Debug, PartialEq, Tsify)]
 pub struct SnapshotCell {
+    /// Whether it cannot be entered.
     pub blocked: bool,
+    /// The weight of a step into it.
     pub cost: f64,
 }
 
@@ -30,7 +32,9 @@ pub struct WayfinderSnapshot {
     /// 1, or 2 if it has `areas`.
     #[tsify(type = "1 | 2")]
     pub version: u32,
+    /// The grid's configuration.
     pub config: GridConfig,
+    /// The grid's revision.
     pub revision: f64,
     /// Row by row: the cell (x, z) is at `z * width + x`.
     pub cells: Vec<SnapshotCell>,

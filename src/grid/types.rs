@@ -7,22 +7,29 @@ use tsify::Tsify;
 /// A cell's integer column and row, counted from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Tsify)]
 pub struct Cell {
+    /// The column.
     pub x: f64,
+    /// The row.
     pub z: f64,
 }
 
 /// A point on the ground, in world units.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, Tsify)]
 pub struct WorldXZ {
+    /// Along the grid's rows.
     pub x: f64,
+    /// Along the grid's columns.
     pub z: f64,
 }
 
 /// A point in world units, with Y up.
 #[derive(Clone, Copy, Debug, PartialEq, Tsify)]
 pub struct WorldPoint {
+    /// Along the ground.
     pub x: f64,
+    /// Upward.
     pub y: f64,
+    /// Along the ground.
     pub z: f64,
 }
 
@@ -58,9 +65,13 @@ impl CellEdit {
 /// A cell and its terrain.
 #[derive(Clone, Copy, Debug, PartialEq, Tsify)]
 pub struct CellState {
+    /// The column.
     pub x: f64,
+    /// The row.
     pub z: f64,
+    /// Whether it cannot be entered.
     pub blocked: bool,
+    /// The weight of a step into it.
     pub cost: f64,
 }
 
@@ -91,6 +102,7 @@ impl RouteStatus {
 /// The outcome of a search: plain data that the caller owns.
 #[derive(Clone, Debug, PartialEq, Tsify)]
 pub struct RouteResult {
+    /// How the search ended.
     pub status: RouteStatus,
     /// The chain of neighbouring cells, both ends included. Empty without a route.
     pub cells: Vec<Cell>,

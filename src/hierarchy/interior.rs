@@ -1,6 +1,7 @@
 //! The steps inside one cluster, and the costs between its entrances that follow from them.
 
 use super::{Clustered, Entrances};
+use crate::base::lists::Lists;
 use crate::base::memory::{self, Allocated, Growable};
 use crate::base::sets::Sets;
 use wide::f32x4;
@@ -12,7 +13,7 @@ type Lanes = [f32x4; LANES / 4];
 /// A step of over this many times the cluster's cheapest is one that routes go round.
 const DEAR: f64 = 16.0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Step {
     to: u32,
     cost: f64,
@@ -21,42 +22,35 @@ struct Step {
 /// A small graph, whose nodes are numbered from 0 as *places*.
 #[derive(Default)]
 pub struct Interior {
-    /// For each place, where its steps end in `steps`.
-    ends: Vec<u32>,
-    steps: Vec<Step>,
+    /// The steps from each place.
+    steps: Lists<Step>,
 }
 
 impl Interior {
     /// Adds a step from the place that is being described.
     #[inline]
     pub fn add_step(&mut self, to: u32, cost: f64) -> Allocated {
-        self.steps.try_push(Step { to, cost })
+        self.steps.items.try_push(Step { to, cost })
     }
 
     /// Goes on to the next place.
     pub fn end_place(&mut self) -> Allocated {
-        self.ends.try_push(self.steps.len() as u32)
-    }
-
-    #[inline(always)]
-    fn steps_from(&self, place: usize) -> &[Step] {
-        let first = if place == 0 { 0 } else { self.ends[place - 1] };
-        &self.steps[first as usize..self.ends[place] as usize]
+        self.steps.end_list()
     }
 
     /// A label for each place. Places with the same label are joined, and cheap places with the same
     /// label are joined by cheap ones, so that ground too dear to cross parts regions as a wall does.
     pub(super) fn regions(&self) -> Allocated<Vec<u16>> {
-        let count = self.ends.len() as u32;
-        let cheapest = self.steps.iter().map(|step| step.cost).fold(f64::INFINITY, f64::min);
+        let count = self.steps.count() as u32;
+        let cheapest = self.steps.items.iter().map(|step| step.cost).fold(f64::INFINITY, f64::min);
         let mut is_cheap = memory::filled(false, count as usize)?;
-        for step in &self.steps {
+        for step in &self.steps.items {
             is_cheap[step.to as usize] |= step.cost <= DEAR * cheapest;
         }
         // The first half is joined by all steps, and the second only between cheap places.
         let mut sets = Sets::new(2 * count)?;
         for place in 0..count {
-            for step in self.steps_from(place as usize).iter().filter(|step| step.to < place) {
+            for step in self.steps.get(place as usize).iter().filter(|step| step.to < place) {
                 sets.join(place, step.to);
                 if is_cheap[place as usize] && is_cheap[step.to as usize] {
                     sets.join(count + place, count + step.to);
@@ -74,12 +68,13 @@ impl Interior {
         Entrances { arrivals, exits, .. }: &Entrances,
         map: &dyn Clustered,
     ) -> Allocated<(Vec<f32>, f64)> {
-        let dearest = self.steps.iter().map(|step| step.cost).fold(f64::MIN_POSITIVE, f64::max);
+        let dearest =
+            self.steps.items.iter().map(|step| step.cost).fold(f64::MIN_POSITIVE, f64::max);
         let mut table = memory::with_capacity(arrivals.len() * exits.len())?;
         for batch in arrivals.chunks(LANES) {
             let mut costs =
-                memory::filled([f32x4::splat(f32::INFINITY); LANES / 4], self.ends.len())?;
-            let mut has_news = memory::filled(false, self.ends.len())?;
+                memory::filled([f32x4::splat(f32::INFINITY); LANES / 4], self.steps.count())?;
+            let mut has_news = memory::filled(false, self.steps.count())?;
             for (lane, &arrival) in batch.iter().enumerate() {
                 let place = map.place_of(arrival) as usize;
                 costs[place][lane / 4].as_mut_array()[lane % 4] = 0.0;
@@ -107,7 +102,7 @@ impl Interior {
                     continue;
                 }
                 let here = costs[place];
-                for &Step { to, cost } in self.steps_from(place) {
+                for &Step { to, cost } in self.steps.get(place) {
                     has_news[to as usize] |=
                         lower(&mut costs[to as usize], &here, (cost * scale) as f32);
                 }

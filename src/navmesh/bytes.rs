@@ -2,12 +2,13 @@
 
 use super::NavMesh;
 use super::links::{Link, LinkOptions};
-use super::shape::{Lists, Shape, Soup};
+use super::shape::{Shape, Soup};
 use super::space::Point;
 use super::tiles::{Tile, Tiles};
 use super::tiling::{NavMeshOptions, Tiling, check_key};
 use crate::base::check::{self, MAX_SAFE_INTEGER};
 use crate::base::error::Result;
+use crate::base::lists::Lists;
 use crate::base::memory::{Allocated, Growable};
 use crate::base::save::{Format, Reader, Writer, damaged};
 

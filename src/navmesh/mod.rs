@@ -37,6 +37,7 @@ pub use tiling::NavMeshOptions;
 use crate::base::check;
 use crate::base::error::{Result, error};
 use crate::base::memory::{Allocated, Growable};
+use crate::base::recent::promote;
 use crate::hierarchy::Hierarchy;
 use graph::Graph;
 use links::Link;
@@ -46,9 +47,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use tiles::Tiles;
 use tiling::Tiling;
 use view::View;
-
-/// The most filters that keep their hierarchies.
-const MOST_HIERARCHIES: usize = 16;
 
 static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
 
@@ -132,10 +130,7 @@ impl NavMesh {
         filter: &'a Filter,
     ) -> Allocated<(View<'a>, &'a mut Hierarchy)> {
         let (view, hierarchies) = self.view_and_hierarchies(filter)?;
-        if let Some(index) = hierarchies.iter().position(|(known, _)| known == filter) {
-            hierarchies[..=index].rotate_right(1);
-        } else {
-            hierarchies.truncate(MOST_HIERARCHIES - 1);
+        if !promote(hierarchies, |(known, _)| known == filter, |(_, tables)| tables.heap_bytes()) {
             hierarchies
                 .insert(0, (filter.clone(), Hierarchy::new(view.graph.clusters.entries.len())?));
         }

@@ -28,9 +28,13 @@ pub struct PlanetOptions {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct PlanetConfig {
+    /// Cells on a side of each face.
     pub face_size: u32,
+    /// From the planet's centre to each cell's.
     pub radius: f64,
+    /// Which diagonal steps exist.
     pub diagonal: DiagonalPolicy,
+    /// The weight that every cell started with.
     pub default_cost: f64,
 }
 

@@ -20,7 +20,9 @@ use tsify::Tsify;
 pub struct FaceIsland {
     /// The lowest index among its cells, which is what `faceIslandAt` gives for any of them.
     pub id: u32,
+    /// From 0 to 5.
     pub face: u32,
+    /// How many cells it has.
     pub cell_count: u32,
 }
 
@@ -29,6 +31,7 @@ pub struct FaceIsland {
 pub struct IslandLink {
     /// The lower of the two ids.
     pub a: u32,
+    /// The higher of the two ids.
     pub b: u32,
     /// Every legal step from `a` to `b`.
     #[tsify(type = "[PlanetCell, PlanetCell][]")]
@@ -38,7 +41,9 @@ pub struct IslandLink {
 /// The islands of all faces, by rising id, and the links between them, by rising `a` and `b`.
 #[derive(Clone, Debug, PartialEq, Tsify)]
 pub struct IslandGraph {
+    /// Those of every face.
     pub islands: Vec<FaceIsland>,
+    /// One for each pair of islands that touch.
     pub links: Vec<IslandLink>,
 }
 

@@ -45,6 +45,7 @@ pub struct PlanetSearchOptions {
 /// The outcome of a search: plain data that the caller owns.
 #[derive(Clone, Debug, PartialEq, Tsify)]
 pub struct PlanetRoute {
+    /// How the search ended.
     pub status: RouteStatus,
     /// The chain of neighbouring cells, both ends included. Empty without a route.
     pub cells: Vec<PlanetCell>,

@@ -51,7 +51,9 @@ impl PlanetCellEdit {
 pub struct PlanetCellState {
     #[serde(flatten)]
     pub cell: PlanetCell,
+    /// Whether it cannot be entered.
     pub blocked: bool,
+    /// The weight of a step into it.
     pub cost: f64,
 }
 
@@ -61,6 +63,7 @@ pub struct PlanetTerrainPatch {
     /// Booleans, or 0 and 1.
     #[tsify(optional, type = "ArrayLike<boolean | number>")]
     pub blocked: Option<Vec<u8>>,
+    /// Weights from 1 to 1,000.
     #[tsify(optional, type = "ArrayLike<number>")]
     pub costs: Option<Vec<f64>>,
 }
@@ -77,6 +80,7 @@ pub struct PlanetTerrainArrays {
     /// 1 for a blocked cell, else 0.
     #[tsify(type = "Uint8Array")]
     pub blocked: Vec<u8>,
+    /// Each cell's weight.
     #[tsify(type = "Float64Array")]
     pub costs: Vec<f64>,
 }

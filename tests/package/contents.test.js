@@ -8,6 +8,7 @@ import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import {
   CONSUMER,
+  ENTRIES,
   importEntry,
   library,
   NAME,
@@ -20,13 +21,13 @@ import {
 const manifest = JSON.parse(readFileSync(resolveEntry('/package.json'), 'utf8'));
 const tarball = join(CONSUMER, 'cranberry-forge-wayfinder-0.1.0.tgz');
 
-/** The most that each entry may weigh: bundled, minified and gzipped. */
-const SIZE_BUDGETS = {
-  '': 110_000,
-  '/grid-graph': 35_000,
-  '/tilemap': 220_000,
-  '/planet': 75_000,
-  '/navmesh': 150_000,
+/** For each entry: the most that it may weigh, bundled, minified and gzipped, and its binaries. */
+const WEIGHTS = {
+  '': { budget: 110_000, binaries: ['gridcore_new'] },
+  '/grid-graph': { budget: 35_000, binaries: ['checkGraph'] },
+  '/tilemap': { budget: 220_000, binaries: ['checkGraph', 'parseTiled'] },
+  '/planet': { budget: 75_000, binaries: ['planetcore_new'] },
+  '/navmesh': { budget: 150_000, binaries: ['meshcore_new'] },
 };
 
 function runTool(path, parameters, folder) {
@@ -35,6 +36,12 @@ function runTool(path, parameters, folder) {
   } catch (error) {
     assert.fail(`${error.stdout}${error.stderr}`);
   }
+}
+
+/** The API reports in a folder, end to end. */
+function reports(folder) {
+  const names = readdirSync(folder).filter((name) => name.endsWith('.api.md'));
+  return names.map((name) => readFileSync(join(folder, name), 'utf8')).join('');
 }
 
 test('it exports what is promised and nothing more', () => {
@@ -60,12 +67,11 @@ test('it exports what is promised and nothing more', () => {
 });
 
 test('the declarations equal the checked-in report (accept a change with `npm run api:accept`)', () => {
-  const reports = (folder) =>
-    readdirSync(folder)
-      .filter((name) => name.endsWith('.api.md'))
-      .map((name) => readFileSync(join(folder, name), 'utf8'))
-      .join('');
   assert.equal(reports(join(ROOT, 'target', 'api')), reports(join(ROOT, 'tests', 'api')));
+});
+
+test('every public name has a doc comment', () => {
+  assert.deepEqual(reports(join(ROOT, 'target', 'api')).match(/\(undocumented\)\n.*/g), null);
 });
 
 test('the other entries export what is promised, and share their classes', async () => {
@@ -142,8 +148,17 @@ test('are the types wrong? no', () => {
   assert.match(report, /bundler/);
 });
 
-for (const [subpath, budget] of Object.entries(SIZE_BUDGETS)) {
-  test(`${NAME}${subpath} stays under ${budget / 1000} kB`, async (context) => {
+test('every entry has a budget', () => {
+  const subpaths = Object.keys(manifest.exports).filter((name) => name !== './package.json');
+  assert.deepEqual(
+    subpaths.map((name) => name.slice(1)),
+    ENTRIES,
+  );
+  assert.deepEqual(Object.keys(WEIGHTS), ENTRIES);
+});
+
+for (const [subpath, { budget, binaries }] of Object.entries(WEIGHTS)) {
+  test(`${NAME}${subpath} stays under ${budget / 1000} kB, with only its own wasm`, async (context) => {
     const stdin = { contents: `export * from '${NAME}${subpath}';`, resolveDir: CONSUMER };
     const { outputFiles } = await build({
       stdin,
@@ -155,5 +170,9 @@ for (const [subpath, budget] of Object.entries(SIZE_BUDGETS)) {
     const size = gzipSync(outputFiles[0].contents).length;
     context.diagnostic(`${size} bytes`);
     assert.ok(size < budget, `${size} bytes`);
+    // Each inlined binary has a ranking of its bytes, and glue that calls its exports by name.
+    const { text } = outputFiles[0];
+    assert.equal(text.match(/ranking:\[/g).length, binaries.length);
+    for (const name of binaries) assert.ok(text.includes(name), name);
   });
 }

@@ -4,9 +4,11 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { test } from 'node:test';
+import { promisify } from 'node:util';
 import * as esbuild from 'esbuild';
 import { JSDOM } from 'jsdom';
 import * as vite from 'vite';
+import webpack from 'webpack';
 import { needsChromium, openPage } from '../support/browser.js';
 import { CONSUMER, NAME, project, resolveEntry, runNode } from '../support/package.js';
 
@@ -15,6 +17,22 @@ const COST =
   'new Wayfinder({ width: 9, height: 2, defaultCost: 3 }).findPath({ x: 0, z: 0 }, { x: 7, z: 0 }).cost';
 const SHOW = `document.body.innerHTML = '<output>' + ${COST} + '</output>';`;
 const IMPORT_BY_URL = `import { Wayfinder } from '/node_modules/${NAME}/dist/index.js';`;
+
+/** Starts all five binaries, and shows 21 only if each gives its answer. */
+const USE_EVERY_ENTRY = `${IMPORT}
+  import { GridGraph } from '${NAME}/grid-graph';
+  import { NavMesh } from '${NAME}/navmesh';
+  import { Planet } from '${NAME}/planet';
+  import { parseTiled } from '${NAME}/tilemap';
+  const graph = new GridGraph({ cols: 9, rows: 1, tileWidth: 1, tileHeight: 1, isWalkable: () => true });
+  const mesh = NavMesh.fromGrid(new Wayfinder({ width: 9, height: 1 }));
+  const answers = [
+    graph.findPath({ x: 0, y: 0 }, { x: 8, y: 0 }).cost,
+    mesh.findPath({ x: 0, y: 0, z: 0 }, { x: 6, y: 0, z: 0 }).length,
+    new Planet({ faceSize: 1 }).neighbors({ face: 0, x: 0, z: 0 }).length,
+    parseTiled('<map orientation="orthogonal" width="3" height="1" tilewidth="1" tileheight="1"/>').width,
+  ];
+  document.body.innerHTML = '<output>' + answers.reduce((sum, answer) => sum + answer) + '</output>';`;
 
 function html(script, head = '') {
   return `<!doctype html><link rel="icon" href="data:,">${head}<script type="module" src="${script}"></script>`;
@@ -41,8 +59,8 @@ test('Node require', () => {
   assert.equal(runNode(['main.cjs'], project({ 'main.cjs': source })), '21');
 });
 
-test('jsdom, which has no TextDecoder', async () => {
-  const stdin = { contents: `${IMPORT} ${SHOW}`, resolveDir: CONSUMER };
+test('every entry under jsdom, which has no TextDecoder', async () => {
+  const stdin = { contents: USE_EVERY_ENTRY, resolveDir: CONSUMER };
   const { outputFiles } = await esbuild.build({ stdin, bundle: true, write: false });
   const { window } = new JSDOM('', { runScripts: 'outside-only' });
   assert.equal(window.eval('typeof TextDecoder'), 'undefined');
@@ -73,6 +91,27 @@ test('an esbuild bundle', needsChromium, async (context) => {
   });
   await assertShowsCost(await openPage(context, folder));
 });
+
+test(
+  'a webpack bundle of every entry, with no loader or plugin',
+  needsChromium,
+  async (context) => {
+    const folder = project({ 'index.html': html('./dist/main.js'), 'main.js': USE_EVERY_ENTRY });
+    const settings = {
+      context: folder,
+      entry: './main.js',
+      output: { path: join(folder, 'dist') },
+    };
+    const { compilation } = await promisify(webpack)({
+      ...settings,
+      mode: 'production',
+      performance: false,
+    });
+    assert.deepEqual([...compilation.errors, ...compilation.warnings], []);
+    assert.deepEqual(readdirSync(join(folder, 'dist')), ['main.js']);
+    await assertShowsCost(await openPage(context, folder));
+  },
+);
 
 test('a plain module script', needsChromium, async (context) => {
   await assertShowsCost(

@@ -10,15 +10,18 @@ use tsify::Tsify;
 /// Many routes. Route `i` is `cells.subarray(offsets[i], offsets[i + 1])`.
 #[derive(Clone, Debug, Tsify)]
 pub struct PathBatch {
+    /// How each search ended.
     pub statuses: Vec<RouteStatus>,
     /// `NaN` where there is no route.
     #[tsify(type = "Float64Array")]
     pub costs: Vec<f64>,
+    /// Where each route begins in `cells`, and where the last one ends.
     #[tsify(type = "Uint32Array")]
     pub offsets: Vec<u32>,
     /// Row-major indices: `z * width + x`.
     #[tsify(type = "Uint32Array")]
     pub cells: Vec<u32>,
+    /// The grid's revision at the time of the searches.
     pub revision: f64,
 }
 

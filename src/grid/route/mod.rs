@@ -4,6 +4,7 @@ mod batch;
 mod goals;
 mod options;
 mod plain;
+mod plan;
 mod points;
 mod request;
 mod sliced;

@@ -12,7 +12,9 @@ use tsify::Tsify;
 /// Where the way enters an area.
 #[derive(Clone, Copy, Debug, PartialEq, Tsify)]
 pub struct AreaRun {
+    /// From 0 to 63.
     pub area: u8,
+    /// Where the run begins.
     pub point: Point,
 }
 
@@ -30,6 +32,7 @@ pub struct AreaCorners {
 pub struct CorridorCheck {
     /// How many polygons from the start still hold.
     pub valid: u32,
+    /// How many polygons the corridor has.
     pub total: u32,
 }
 

@@ -48,6 +48,7 @@ impl SteerState {
 pub struct Steering {
     /// Horizontal, and zero unless the state is `'moving'`.
     pub velocity: Point,
+    /// Whether to move, stop, or cross a link.
     pub state: SteerState,
     /// At a link, its entry in the corners' `links`.
     #[tsify(optional)]

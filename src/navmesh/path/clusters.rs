@@ -18,6 +18,7 @@ const MOST_STEPS: usize = 4096;
 /// What `prepare` built.
 #[derive(Clone, Copy, Debug, Default, Tsify)]
 pub struct HierarchySize {
+    /// How many clusters the polygons are grouped into.
     pub clusters: u32,
     /// The ways from one cluster into another, counted in each direction.
     pub transitions: u32,

@@ -5,26 +5,15 @@
 //! kernel, so it is swept from once, however many equally short ways lead to it. What its best way
 //! can reach without bending there, no other way can reach more cheaply by bending.
 
+use super::opening::{Limits, Opening, is_left_of, is_right_of};
 use super::portals::Ends;
-use super::way::Way;
+use super::trails::{Trail, Trails};
 use crate::base::memory::{Allocated, Growable, OutOfMemory};
 use crate::navmesh::graph::{GOAL, Polygon, START, Slot};
 use crate::navmesh::shape::ROUNDING;
-use crate::navmesh::space::{Edge, Hand, Point};
+use crate::navmesh::space::{Hand, Point};
 use crate::navmesh::view::{MOST_HOMES, View};
 use crate::search::{Estimate, Frontier, Node, Queue, Space, Store};
-
-/// An index in [`Cones::steps`]. The kernel keeps one in place of each node's parent.
-pub type Trail = u32;
-
-/// The last polygon of a chain.
-#[derive(Clone, Copy)]
-struct Step {
-    slot: Slot,
-    /// The node that led into it, or [`START`].
-    node: Node,
-    earlier: Trail,
-}
 
 /// A point from which straight lines run, and the cost of getting there.
 #[derive(Clone, Copy)]
@@ -36,35 +25,20 @@ struct Root {
     stamina: u32,
 }
 
-/// The lines from a root that pass through part of a side.
+/// The lines from a root through an opening.
 #[derive(Clone, Copy)]
 struct Cone {
     root: Root,
-    /// The bounding directions. They stay aimed at the vertices that gave them, and gather no error.
-    right: Point,
-    left: Point,
-    /// The side, and how far along it the two bounds pass.
-    portal: Edge,
-    shares: (f64, f64),
-    /// Leads through the side.
+    opening: Opening,
+    /// Leads through the opening.
     trail: Trail,
     rank: u32,
 }
 
 impl Cone {
-    /// The length of the shortest way from the root through the opening to a point.
     #[inline(always)]
     fn length_to(&self, target: Point) -> f64 {
-        let share = self.portal.waypoint_share(self.root.point, target);
-        let share = if share < self.shares.0 {
-            self.shares.0
-        } else if share > self.shares.1 {
-            self.shares.1
-        } else {
-            share
-        };
-        let waypoint = self.portal.at(share);
-        self.root.point.flat_distance(waypoint) + waypoint.flat_distance(target)
+        self.opening.length_between(self.root.point, target)
     }
 }
 
@@ -77,13 +51,10 @@ struct Bend {
     heading: Option<Point>,
 }
 
-/// The directions that bound a sweep on the right and on the left.
-type Limits = (Option<Point>, Option<Point>);
-
 pub struct Cones<'a> {
     view: View<'a>,
     ends: &'a Ends,
-    steps: Vec<Step>,
+    pub trails: Trails,
     bends: Vec<Bend>,
     /// Those in the queue. Their nodes come after two for each node of the graph, which stand for
     /// the corners at the ends of its side, or for its landing.
@@ -97,7 +68,7 @@ impl<'a> Cones<'a> {
         Self {
             view,
             ends,
-            steps: Vec::new(),
+            trails: Trails::default(),
             bends: Vec::new(),
             queued: Vec::new(),
             fresh: Vec::new(),
@@ -109,29 +80,8 @@ impl<'a> Cones<'a> {
         2 * self.view.graph.node_count()
     }
 
-    /// Every polygon that has been entered, with the way there.
-    pub fn explored(&self) -> impl Iterator<Item = (Slot, Trail)> {
-        self.steps.iter().zip(0..).map(|(step, trail)| (step.slot, trail))
-    }
-
-    pub fn way(&self, trail: Trail, end: Point) -> Allocated<Way> {
-        let (mut step, mut hops) = (self.steps[trail as usize], Vec::new());
-        while step.node != START {
-            hops.try_push(step.node)?;
-            step = self.steps[step.earlier as usize];
-        }
-        hops.reverse();
-        Ok(Way { start: self.ends.start.point, end, first: step.slot, hops })
-    }
-
     fn root(&self, point: Point, cost: f64) -> Root {
         Root { point, cost, stamina: self.view.graph.polygons.count() as u32 }
-    }
-
-    #[inline(always)]
-    fn extend(&mut self, earlier: Trail, node: Node, slot: Slot) -> Allocated<Trail> {
-        self.steps.try_push(Step { slot, node, earlier })?;
-        Ok(self.steps.len() as Trail - 1)
     }
 
     /// Sweeps all around a point, which may lie on a side or a vertex of the trail's last polygon.
@@ -156,7 +106,7 @@ impl<'a> Cones<'a> {
                 } else if self.view.admits(side.neighbour)
                     && !self.is_recent(&trails, side.neighbour)
                 {
-                    trails.try_push(self.extend(trail, side.node, side.neighbour)?)?;
+                    trails.try_push(self.trails.extend(trail, side.node, side.neighbour)?)?;
                 }
             }
         }
@@ -165,7 +115,7 @@ impl<'a> Cones<'a> {
 
     /// The two arms of a walk round a vertex advance in turn, so each can only meet a recent polygon.
     fn is_recent(&self, trails: &[Trail], slot: Slot) -> bool {
-        trails.iter().rev().take(MOST_HOMES).any(|&known| self.steps[known as usize].slot == slot)
+        trails.iter().rev().take(MOST_HOMES).any(|&known| self.trails.last(known).slot == slot)
     }
 
     /// Sweeps a corner's shadow, polygon by polygon, until a wall.
@@ -178,10 +128,9 @@ impl<'a> Cones<'a> {
         frontier: &mut Frontier<Q, S>,
     ) -> Allocated {
         let Bend { mut trail, mut heading } = bend;
-        let root =
-            self.root(self.view.graph.portal(self.steps[trail as usize].node).end(hand), cost);
+        let root = self.root(self.view.graph.portal(self.trails.last(trail).node).end(hand), cost);
         loop {
-            let node = self.steps[trail as usize].node;
+            let node = self.trails.last(trail).node;
             self.enter(trail, root, None, frontier)?;
             let (polygon, onward) = self.view.next_around(node, hand);
             let limits =
@@ -195,7 +144,7 @@ impl<'a> Cones<'a> {
             if !self.view.admits(side.neighbour) || self.ends.is_futile(polygon, side) {
                 return Ok(());
             }
-            trail = self.extend(trail, side.node, side.neighbour)?;
+            trail = self.trails.extend(trail, side.node, side.neighbour)?;
         }
     }
 
@@ -206,21 +155,21 @@ impl<'a> Cones<'a> {
         cone: &Cone,
         frontier: &mut Frontier<Q, S>,
     ) -> Allocated {
-        let Cone { root, right, left, trail, .. } = *cone;
+        let Cone { root, opening: Opening { right, left, shares, .. }, trail, .. } = *cone;
         let Some(stamina) = root.stamina.checked_sub(1) else {
             return Ok(());
         };
         let root = Root { stamina, ..root };
         let polygon = self.enter(trail, root, Some(cone), frontier)?;
-        let node = self.steps[trail as usize].node;
+        let node = self.trails.last(trail).node;
         let gate = self.view.graph.arrival(node).gate as usize;
         // A shadow begins where the polygon falls away from the line through an end of the side.
         let past_right = polygon.edge(polygon.after(gate)).to - root.point;
-        if cone.shares.0 == 0.0 && !is_left_of(past_right, right, polygon.slack) {
+        if shares.0 == 0.0 && !is_left_of(past_right, right, polygon.slack) {
             self.offer_corner(root, Bend { trail, heading: Some(right) }, Hand::Right, frontier)?;
         }
         let past_left = polygon.edge(polygon.before(gate)).from - root.point;
-        if cone.shares.1 == 1.0 && !is_right_of(past_left, left, polygon.slack) {
+        if shares.1 == 1.0 && !is_right_of(past_left, left, polygon.slack) {
             self.offer_corner(root, Bend { trail, heading: Some(left) }, Hand::Left, frontier)?;
         }
         // Sides that lie along a bound count, since a way may graze them before it bends.
@@ -256,29 +205,19 @@ impl<'a> Cones<'a> {
         if !self.view.admits(side.neighbour) || self.ends.is_futile(polygon, side) {
             return Ok(());
         }
-        let (mut right, mut left) = (portal.from - root.point, portal.to - root.point);
         if !portal.faces(root.point, slack) {
             // A side that is seen edge-on can be passed only by its nearer end.
             if let Some(hand) = portal.end_beside(root.point, slack) {
-                let trail = self.extend(trail, side.node, side.neighbour)?;
+                let trail = self.trails.extend(trail, side.node, side.neighbour)?;
                 self.offer_corner(root, Bend { trail, heading: None }, hand, frontier)?;
             }
             return Ok(());
         }
-        if limits.0.is_some_and(|limit| !is_left_of(left, limit, slack))
-            || limits.1.is_some_and(|limit| !is_right_of(right, limit, slack))
-        {
-            return Ok(());
+        if let Some(opening) = Opening::through(portal, root.point, limits, slack) {
+            let trail = self.trails.extend(trail, side.node, side.neighbour)?;
+            self.fresh.try_push(Cone { root, opening, trail, rank: side.rank })?;
         }
-        let mut shares = (0.0, 1.0);
-        if let Some(limit) = limits.0.filter(|&limit| is_right_of(right, limit, slack)) {
-            (right, shares.0) = (limit, portal.meeting_share(root.point, limit));
-        }
-        if let Some(limit) = limits.1.filter(|&limit| is_left_of(left, limit, slack)) {
-            (left, shares.1) = (limit, portal.meeting_share(root.point, limit));
-        }
-        let trail = self.extend(trail, side.node, side.neighbour)?;
-        self.fresh.try_push(Cone { root, right, left, portal, shares, trail, rank: side.rank })
+        Ok(())
     }
 
     #[inline(never)]
@@ -291,7 +230,7 @@ impl<'a> Cones<'a> {
     ) -> Allocated {
         let (graph, outlook) = (self.view.graph, &self.ends.outlook);
         // The last side before the wall names the corner, from whichever polygon it is met.
-        let Some(last) = self.view.last_around(self.steps[bend.trail as usize].node, hand) else {
+        let Some(last) = self.view.last_around(self.trails.last(bend.trail).node, hand) else {
             return Ok(());
         };
         let (node, point) = (2 * last + hand as Node, graph.portal(last).end(hand));
@@ -332,7 +271,7 @@ impl<'a> Cones<'a> {
         cone: Option<&Cone>,
         frontier: &mut Frontier<Q, S>,
     ) -> Allocated<&'a Polygon> {
-        let slot = self.steps[trail as usize].slot;
+        let slot = self.trails.last(trail).slot;
         let polygon = self.view.graph.polygon(slot);
         if !polygon.jumps.is_empty() || self.ends.goal.homes.contains(&slot) {
             self.offer_points(trail, root, cone, frontier)?;
@@ -349,7 +288,7 @@ impl<'a> Cones<'a> {
         frontier: &mut Frontier<Q, S>,
     ) -> Allocated {
         let Ends { goal, outlook, .. } = self.ends;
-        let slot = self.steps[trail as usize].slot;
+        let slot = self.trails.last(trail).slot;
         let length_to =
             |point| cone.map_or(root.point.flat_distance(point), |cone| cone.length_to(point));
         let cost_at = |point| root.cost + outlook.rate * length_to(point);
@@ -363,7 +302,7 @@ impl<'a> Cones<'a> {
                     Estimate { remaining: outlook.bound_from(jump.span.to), rank: jump.rank };
                 frontier.reach(
                     2 * jump.node,
-                    self.extend(trail, jump.node, jump.neighbour)?,
+                    self.trails.extend(trail, jump.node, jump.neighbour)?,
                     cost,
                     estimate,
                 )?;
@@ -395,16 +334,6 @@ fn hand_of(corner: Node) -> Hand {
     if corner % 2 == Hand::Right as Node { Hand::Right } else { Hand::Left }
 }
 
-#[inline(always)]
-fn is_left_of(offset: Point, direction: Point, slack: f64) -> bool {
-    direction.turn(offset) > slack * direction.rough_length()
-}
-
-#[inline(always)]
-fn is_right_of(offset: Point, direction: Point, slack: f64) -> bool {
-    offset.turn(direction) > slack * direction.rough_length()
-}
-
 impl Space for Cones<'_> {
     type Error = OutOfMemory;
 
@@ -426,8 +355,8 @@ impl Space for Cones<'_> {
         } else if node == START {
             for &home in &start.homes {
                 // A sweep from one home covers all that are joined to it.
-                if self.steps.iter().all(|step| step.slot != home) {
-                    let trail = self.extend(0, START, home)?;
+                if self.trails.all().all(|(slot, _)| slot != home) {
+                    let trail = self.trails.extend(0, START, home)?;
                     self.sweep_around(self.root(start.point, cost), trail, frontier)?;
                 }
             }

@@ -125,11 +125,13 @@ impl NavMesh {
             let (status, last) = match search.step(&mut cones, budget.min(settings.max_nodes))? {
                 Progress::Found { .. } => (PathStatus::Found, Some((goal, search.parent(GOAL)))),
                 Progress::Paused => {
-                    (PathStatus::BudgetExceeded, nearest_to_goal(&view, goal, cones.explored()))
+                    (PathStatus::BudgetExceeded, nearest_to_goal(&view, goal, cones.trails.all()))
                 }
                 Progress::Exhausted => (PathStatus::Unreachable, None),
             };
-            let way = last.map(|(end, trail)| cones.way(trail, end)).transpose()?;
+            let way = last
+                .map(|(end, trail)| cones.trails.way(trail, ends.start.point, end))
+                .transpose()?;
             Ok(Outcome { status, way, visited: search.visited() })
         })
     }

@@ -4,12 +4,14 @@ mod clusters;
 mod cones;
 mod find;
 mod funnel;
+mod opening;
 mod outlook;
 mod portals;
 mod present;
 mod request;
 mod sliced;
 mod straighten;
+mod trails;
 mod way;
 
 pub use clusters::HierarchySize;

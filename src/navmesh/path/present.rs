@@ -35,7 +35,9 @@ impl PathStatus {
 /// A link on a path.
 #[derive(Clone, Copy, Debug, PartialEq, Tsify)]
 pub struct PathLink {
+    /// What `addLink` returned.
     pub id: f64,
+    /// From 0 to 63, as the link was given.
     pub kind: f64,
     /// `points[index]` is the take-off, and the next point the landing.
     pub index: f64,
@@ -46,12 +48,14 @@ pub struct PathLink {
 pub struct Corners {
     /// Where the straightened path turns in XZ, both ends included.
     pub points: Vec<Point>,
+    /// The links that are taken, in order.
     pub links: Vec<PathLink>,
 }
 
 /// The outcome of a search: plain data that the caller owns. With no path, its arrays are empty.
 #[derive(Clone, Debug, PartialEq, Tsify)]
 pub struct Path {
+    /// How the search ended.
     pub status: PathStatus,
     #[serde(flatten)]
     pub corners: Corners,

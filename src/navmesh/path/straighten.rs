@@ -99,7 +99,9 @@ fn shortest_between(view: &View, way: &Way, from: Pin, to: Pin) -> Allocated<Opt
         search.restart(cones.fixed_nodes(), &[START])?;
         let budget = NODES_PER_POLYGON.saturating_mul((to.1 - from.1) as u32 + 1);
         Ok(match search.step(&mut cones, budget)? {
-            Progress::Found { .. } => Some(cones.way(search.parent(GOAL), to.0)?.hops),
+            Progress::Found { .. } => {
+                Some(cones.trails.way(search.parent(GOAL), from.0, to.0)?.hops)
+            }
             _ => None,
         })
     })

@@ -11,7 +11,9 @@ use tsify::Tsify;
 /// A point on the mesh, and the id of its polygon.
 #[derive(Clone, Copy, Debug, PartialEq, Tsify)]
 pub struct MeshPoint {
+    /// On the surface.
     pub point: Point,
+    /// The id of the polygon that holds it.
     pub polygon: f64,
 }
 
@@ -29,6 +31,7 @@ pub struct NearestPoint {
 pub struct PolygonShape {
     /// x, y and z for each corner, anticlockwise from above. Empty if it was dropped for having no area.
     pub vertices: Vec<f64>,
+    /// From 0 to 63.
     pub area: u8,
 }
 

@@ -33,6 +33,7 @@ impl RayEnd {
 /// Where a ray ended, and why.
 #[derive(Clone, Copy, Debug, PartialEq, Tsify)]
 pub struct RayResult {
+    /// What ended the ray.
     pub end: RayEnd,
     /// On the surface.
     pub point: Point,

@@ -11,7 +11,9 @@ use tsify::Tsify;
 /// A stretch of wall.
 #[derive(Clone, Copy, Debug, PartialEq, Tsify)]
 pub struct Wall {
+    /// One end.
     pub a: Point,
+    /// The other end.
     pub b: Point,
     /// In XZ.
     pub distance: f64,
@@ -22,6 +24,7 @@ pub struct Wall {
 pub struct WallPoint {
     /// In XZ.
     pub distance: f64,
+    /// On the wall.
     pub point: Point,
     /// A horizontal unit vector that points into the mesh.
     pub normal: Point,

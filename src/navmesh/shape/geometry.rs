@@ -2,6 +2,7 @@
 
 use crate::base::check;
 use crate::base::error::{Error, Result, error};
+use crate::base::lists::Lists;
 use crate::base::memory::{self, Growable};
 use crate::navmesh::space::Point;
 use tsify::Tsify;
@@ -36,34 +37,6 @@ pub struct Geometry {
     /// For each polygon, `null` or its finer triangles.
     #[tsify(optional, type = "readonly (DetailGeometry | null)[]")]
     pub detail: Option<Vec<Option<DetailGeometry>>>,
-}
-
-/// Lists of varying length, kept end to end.
-#[derive(Default)]
-pub struct Lists<T> {
-    pub items: Vec<T>,
-    ends: Vec<u32>,
-}
-
-impl<T> Lists<T> {
-    /// Makes a list of the items that were pushed since the last one.
-    pub fn end_list(&mut self) -> Result<()> {
-        Ok(self.ends.try_push(self.items.len() as u32)?)
-    }
-
-    pub fn count(&self) -> usize {
-        self.ends.len()
-    }
-
-    #[inline]
-    pub fn get(&self, index: usize) -> &[T] {
-        let start = if index == 0 { 0 } else { self.ends[index - 1] };
-        &self.items[start as usize..self.ends[index] as usize]
-    }
-
-    pub fn heap_bytes(&self) -> usize {
-        self.items.heap_bytes() + self.ends.heap_bytes()
-    }
 }
 
 /// A [`Geometry`] whose numbers and indices are known to be in range.
@@ -163,7 +136,7 @@ fn read_rings(geometry: &Geometry, vertex_count: usize) -> Result<Lists<u32>> {
                 check_index(index, vertex_count).map_err(|error| in_polygon(error, number))?;
             rings.items.try_push(index)?;
         }
-        rings.end_list()
+        Ok(rings.end_list()?)
     };
     match (&geometry.polygons, &geometry.indices) {
         (Some(_), Some(_)) => {

@@ -2,8 +2,9 @@
 //!
 //! Mending what has been mended changes nothing, so a save can hold the result and be read as input.
 
-use super::geometry::{Lists, Soup, in_polygon};
+use super::geometry::{Soup, in_polygon};
 use crate::base::error::{Result, error};
+use crate::base::lists::Lists;
 use crate::base::memory::{self, Allocated, Growable};
 use crate::navmesh::space::{Bounds, Edge, Point, Tree, edges};
 

@@ -4,7 +4,7 @@ mod geometry;
 mod mend;
 
 pub use geometry::{DetailGeometry, Geometry};
-pub(super) use geometry::{Lists, Soup, in_polygon};
+pub(super) use geometry::{Soup, in_polygon};
 pub(super) use mend::{DEFAULT_WELD, FLOAT32_NOISE, ROUNDING, hairline};
 
 use super::space::{Bounds, Edge, Point, Tree, Triangle, edges, holds, nearest_in};

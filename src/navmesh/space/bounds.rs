@@ -6,7 +6,9 @@ use tsify::Tsify;
 /// A box along the axes, by its lowest and highest corner.
 #[derive(Clone, Copy, Debug, Tsify)]
 pub struct Bounds {
+    /// The lowest corner.
     pub min: Point,
+    /// The highest corner.
     pub max: Point,
 }
 

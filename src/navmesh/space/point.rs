@@ -12,8 +12,11 @@ pub const FARTHEST: f64 = 1e100;
 /// A point or a direction in the world, with Y up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Tsify)]
 pub struct Point {
+    /// Along the ground.
     pub x: f64,
+    /// Upward.
     pub y: f64,
+    /// Along the ground.
     pub z: f64,
 }
 

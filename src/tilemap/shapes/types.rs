@@ -11,7 +11,9 @@ const FARTHEST: f64 = 1e15;
 /// A corner of a polygon or polyline, relative to the shape's `x` and `y`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Tsify)]
 pub struct Vertex {
+    /// Rightward, in pixels.
     pub x: f64,
+    /// Downward, in pixels.
     pub y: f64,
 }
 
@@ -20,8 +22,11 @@ pub struct Vertex {
 pub struct ShapeBox {
     /// The top left corner.
     pub x: f64,
+    /// The top left corner.
     pub y: f64,
+    /// In pixels.
     pub width: f64,
+    /// In pixels.
     pub height: f64,
     /// In radians about the top left corner, clockwise on screen.
     #[tsify(optional)]
@@ -31,8 +36,11 @@ pub struct ShapeBox {
 /// A chain of vertices, in map pixels.
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
 pub struct ShapeOutline {
+    /// What the vertices are measured from.
     pub x: f64,
+    /// What the vertices are measured from.
     pub y: f64,
+    /// Relative to `x` and `y`.
     #[tsify(type = "readonly Vertex[]")]
     pub vertices: Vec<Vertex>,
 }
@@ -40,10 +48,15 @@ pub struct ShapeOutline {
 /// A circle in the middle of its box.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
 pub struct Circle {
+    /// The box's left edge.
     pub x: f64,
+    /// The box's top edge.
     pub y: f64,
+    /// Of the box that it is centred in.
     pub width: f64,
+    /// Of the box that it is centred in.
     pub height: f64,
+    /// In pixels.
     pub radius: f64,
 }
 
@@ -59,12 +72,19 @@ pub enum CapsuleAxis {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Capsule {
+    /// The box's left edge.
     pub x: f64,
+    /// The box's top edge.
     pub y: f64,
+    /// Of the box that it is centred in.
     pub width: f64,
+    /// Of the box that it is centred in.
     pub height: f64,
+    /// Half the length of the straight part.
     pub half_height: f64,
+    /// Of the round ends.
     pub radius: f64,
+    /// The direction of the straight part, before rotation.
     pub axis: CapsuleAxis,
     /// In radians about the top left corner, clockwise on screen.
     #[tsify(optional)]

@@ -1,0 +1,30 @@
+//! Lists of varying length, kept end to end in one allocation.
+
+use super::memory::{Allocated, Growable};
+
+#[derive(Default)]
+pub struct Lists<T> {
+    pub items: Vec<T>,
+    ends: Vec<u32>,
+}
+
+impl<T> Lists<T> {
+    /// Makes a list of the items that were pushed since the last one.
+    pub fn end_list(&mut self) -> Allocated {
+        self.ends.try_push(self.items.len() as u32)
+    }
+
+    pub fn count(&self) -> usize {
+        self.ends.len()
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> &[T] {
+        let start = if index == 0 { 0 } else { self.ends[index - 1] };
+        &self.items[start as usize..self.ends[index] as usize]
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.items.heap_bytes() + self.ends.heap_bytes()
+    }
+}
