@@ -10,17 +10,16 @@ use super::tiling::{TileKey, Tiling, check_key};
 use crate::base::check::{self, MAX_SAFE_INTEGER};
 use crate::base::error::{Result, error};
 use crate::base::memory::{self, Allocated, Growable};
-use std::collections::BTreeSet;
 
 pub struct Draft {
-    /// The tiles that are replaced or removed.
-    cleared: BTreeSet<TileKey>,
+    /// The tiles that are replaced or removed, by rising key.
+    cleared: Vec<TileKey>,
     /// The tiles that are set. They have no ids yet.
     tiles: Tiles,
     areas: Vec<(f64, u8)>,
     added_links: Vec<Link>,
-    /// The bits of their ids, which order as the ids do.
-    removed_links: BTreeSet<u64>,
+    /// Rising ids.
+    removed_links: Vec<u64>,
     next_link_id: f64,
 }
 
@@ -37,16 +36,30 @@ fn has_link(links: &[Link], id: f64) -> bool {
     links.binary_search_by(|link| link.id.total_cmp(&id)).is_ok()
 }
 
+/// Adds a value to a sorted list, and says whether it was new.
+fn include<T: Ord>(sorted: &mut Vec<T>, value: T) -> Allocated<bool> {
+    let Err(place) = sorted.binary_search(&value) else {
+        return Ok(false);
+    };
+    sorted.make_room(1)?;
+    sorted.insert(place, value);
+    Ok(true)
+}
+
 impl Draft {
     pub fn new(mesh: &NavMesh) -> Self {
         Self {
-            cleared: BTreeSet::new(),
+            cleared: Vec::new(),
             tiles: Tiles::new(mesh.tiles.tiling),
             areas: Vec::new(),
             added_links: Vec::new(),
-            removed_links: BTreeSet::new(),
+            removed_links: Vec::new(),
             next_link_id: mesh.next_link_id,
         }
+    }
+
+    fn clears(&self, key: TileKey) -> bool {
+        self.cleared.binary_search(&key).is_ok()
     }
 
     pub fn set_tile(&mut self, mesh: &NavMesh, x: f64, z: f64, geometry: &Geometry) -> Result<()> {
@@ -63,13 +76,13 @@ impl Draft {
     pub fn remove_tile(&mut self, mesh: &NavMesh, x: f64, z: f64) -> Result<()> {
         require_tiling(mesh)?;
         let key = check_key(x, z)?;
-        self.cleared.insert(key);
+        include(&mut self.cleared, key)?;
         self.tiles.remove(key);
         Ok(())
     }
 
     pub fn set_area(&mut self, mesh: &NavMesh, polygon: f64, area: f64) -> Result<()> {
-        if self.cleared.contains(&mesh.tiles.require(polygon)?.0.key) {
+        if self.clears(mesh.tiles.require(polygon)?.0.key) {
             return Err(stale_polygon(polygon));
         }
         Ok(self.areas.try_push((polygon, check::area("area", area)?))?)
@@ -80,7 +93,7 @@ impl Draft {
         let link = Link::new(self.next_link_id, options)?;
         for (end, name) in ["from", "to"].into_iter().enumerate() {
             let bounds = link.bounds(end);
-            let kept = mesh.tiles.near(&bounds).filter(|tile| !self.cleared.contains(&tile.key));
+            let kept = mesh.tiles.near(&bounds).filter(|tile| !self.clears(tile.key));
             let near: Vec<_> = kept.chain(self.tiles.near(&bounds)).collect();
             if let Footing::OffMesh = link.footing(end, mesh.tiles.tiling.as_ref(), &near) {
                 return Err(error!(
@@ -104,7 +117,7 @@ impl Draft {
             return Err(error!(InvalidInput, "There is no link ", id, "."));
         }
         let exists = has_link(&mesh.links, id) || has_link(&self.added_links, id);
-        if exists && self.removed_links.insert(id.to_bits()) {
+        if exists && include(&mut self.removed_links, id as u64)? {
             return Ok(());
         }
         Err(error!(Stale, "Link ", id, " has already been removed."))
@@ -135,7 +148,7 @@ impl NavMesh {
         draft.areas.iter().for_each(|&(polygon, area)| self.set_area(polygon, area));
         let old_links = self.links.len();
         self.links.extend(draft.added_links);
-        let is_removed = |link: &Link| draft.removed_links.contains(&link.id.to_bits());
+        let is_removed = |link: &Link| draft.removed_links.binary_search(&(link.id as u64)).is_ok();
         let is_disturbed = |link: &Link| is_near(link, &squares);
         self.update_graph(&mut |graph, _, links| {
             let mut loosened =
@@ -171,7 +184,7 @@ impl NavMesh {
         });
     }
 
-    fn replace_tiles(&mut self, cleared: &BTreeSet<TileKey>, added: Tiles) {
+    fn replace_tiles(&mut self, cleared: &[TileKey], added: Tiles) {
         for &key in cleared {
             if let Some(tile) = self.tiles.remove(key) {
                 self.update_graph(&mut |graph, tiles, _| graph.remove_tile(tiles, &tile));

@@ -159,6 +159,7 @@ impl Graph {
         }
     }
 
+    /// With the freed ones, so it is good only for sizing a store.
     pub fn node_count(&self) -> usize {
         2 * self.passages.entries.len()
     }

@@ -71,7 +71,8 @@ impl Fit {
             Some(step) => part_within(Edge { from, to }, rises, step + self.hair)?,
             None => return None,
         };
-        let is_sliver = stretch.from.flat_distance(stretch.to) <= self.hair;
+        let length = |edge: Edge| edge.from.flat_distance(edge.to);
+        let is_sliver = length(stretch) <= self.hair.min(length(one).min(length(other)) / 4.0);
         Some(Overlap { pair, stretch, gap, is_sliver })
     }
 

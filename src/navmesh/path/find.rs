@@ -98,10 +98,10 @@ impl NavMesh {
     /// Sweeping a whole island with cones can take far longer than crossing each of its sides once.
     /// So if the goal is not found soon, the plain search is asked whether it can be found at all.
     fn shortest(&mut self, mut request: Request, settings: &Settings) -> Allocated<Outcome> {
-        let node_count = self.view(&settings.filter)?.graph.node_count() as u32;
+        let head_start = 2 * self.view(&settings.filter)?.graph.polygons.count() as u32;
         let mut visited = 0;
         if settings.max_length == f64::INFINITY {
-            let outcome = self.sweep(&request.ends, settings, node_count)?;
+            let outcome = self.sweep(&request.ends, settings, head_start)?;
             if outcome.status == PathStatus::Found || outcome.visited == settings.max_nodes {
                 return Ok(outcome);
             }
