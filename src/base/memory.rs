@@ -15,7 +15,29 @@ impl From<OutOfMemory> for Error {
     }
 }
 
+/// Fails while the reserve for small allocations is spent.
+#[inline]
+fn check_reserve() -> Allocated {
+    #[cfg(target_arch = "wasm32")]
+    if !super::reserve::is_intact() {
+        return Err(OutOfMemory);
+    }
+    Ok(())
+}
+
+pub fn appended(mut text: String, more: &str) -> Allocated<String> {
+    check_reserve()?;
+    text.try_reserve(more.len()).map_err(|_| OutOfMemory)?;
+    text.push_str(more);
+    Ok(text)
+}
+
+pub fn copied(text: &str) -> Allocated<String> {
+    appended(String::new(), text)
+}
+
 pub fn with_capacity<T>(capacity: usize) -> Allocated<Vec<T>> {
+    check_reserve()?;
     let mut values = Vec::new();
     values.try_reserve_exact(capacity).map_err(|_| OutOfMemory)?;
     Ok(values)
@@ -51,6 +73,7 @@ pub trait Growable<T> {
 impl<T> Growable<T> for Vec<T> {
     #[inline(never)]
     fn make_room(&mut self, additional: usize) -> Allocated {
+        check_reserve()?;
         self.try_reserve(additional).map_err(|_| OutOfMemory)
     }
 

@@ -8,6 +8,8 @@ pub mod memory;
 pub mod palette;
 pub mod random;
 pub mod recent;
+#[cfg(target_arch = "wasm32")]
+mod reserve;
 pub mod save;
 pub mod sets;
 pub mod sort;

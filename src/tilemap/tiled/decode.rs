@@ -97,6 +97,9 @@ fn unpack(mut bytes: &[u8], compression: &str, count: usize) -> Result<Vec<u32>>
         "zlib" => read(&mut ZlibDecoder::new(&mut bytes))?,
         "gzip" => read(&mut GzDecoder::new(&mut bytes))?,
         "zstd" => {
+            // The decoder cannot report a failed allocation, so room is tried first: for its buffer
+            // and ours, each while it doubles.
+            std::hint::black_box(memory::with_capacity::<[u32; 6]>(count + (1 << 16))?);
             let mut stream = StreamingDecoder::new(&mut bytes).map_err(|_| damaged())?;
             let gids = read(&mut stream)?;
             let checksum = stream.decoder.get_checksum_from_data();

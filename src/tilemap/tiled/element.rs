@@ -130,20 +130,19 @@ impl Element {
     }
 
     pub fn append_content(&mut self, text: &str) -> Result<()> {
-        self.content.try_reserve(text.len()).map_err(|_| memory::OutOfMemory)?;
-        self.content.push_str(text);
+        self.content = memory::appended(std::mem::take(&mut self.content), text)?;
         Ok(())
     }
 
     /// Of several fields with one name, as a JSON array gives, only the first is kept.
-    pub fn add_field(&mut self, name: &str, value: String) -> Result<()> {
+    pub fn add_field(&mut self, name: &str, value: &str) -> Result<()> {
         if self.fields.last().is_some_and(|(last, _)| last == name) {
             return Ok(());
         }
         if self.fields.len() == MOST_FIELDS {
             return Err(error!(LimitReached, "an element has over ", MOST_FIELDS, " fields."));
         }
-        Ok(self.fields.try_push((name.to_owned(), value))?)
+        Ok(self.fields.try_push((memory::copied(name)?, memory::copied(value)?))?)
     }
 
     pub fn adopt(&mut self, child: Self) -> Result<()> {

@@ -3,7 +3,7 @@
 
 use super::element::{Element, Tally, broken};
 use crate::base::error::{Error, Result};
-use crate::base::memory::Growable;
+use crate::base::memory::{self, Growable};
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use std::fmt;
 
@@ -69,7 +69,7 @@ impl Progress {
 }
 
 impl Value<'_> {
-    fn add_field<E: de::Error>(self, value: String) -> Result<(), E> {
+    fn add_field<E: de::Error>(self, value: &str) -> Result<(), E> {
         self.progress.add_part(self.depth)?;
         let added = self.parent.add_field(self.key, value);
         self.progress.check(added)
@@ -81,7 +81,7 @@ impl Value<'_> {
                 let added = self.parent.gids.try_push(gid);
                 self.progress.check(added.map_err(Error::from))
             }
-            _ => self.add_field(number.to_string()),
+            _ => self.add_field(&number.to_string()),
         }
     }
 }
@@ -102,11 +102,11 @@ impl<'de> Visitor<'de> for Value<'_> {
     }
 
     fn visit_unit<E: de::Error>(self) -> Result<(), E> {
-        if self.in_array { self.add_field("null".into()) } else { Ok(()) }
+        if self.in_array { self.add_field("null") } else { Ok(()) }
     }
 
     fn visit_bool<E: de::Error>(self, value: bool) -> Result<(), E> {
-        self.add_field(value.to_string())
+        self.add_field(&value.to_string())
     }
 
     fn visit_u64<E: de::Error>(self, value: u64) -> Result<(), E> {
@@ -123,7 +123,7 @@ impl<'de> Visitor<'de> for Value<'_> {
 
     fn visit_str<E: de::Error>(self, value: &str) -> Result<(), E> {
         if self.key != "data" || self.in_array {
-            return self.add_field(value.to_owned());
+            return self.add_field(value);
         }
         let appended = self.parent.append_content(value);
         self.progress.check(appended)
@@ -150,8 +150,8 @@ impl<'de> Visitor<'de> for Value<'_> {
             }
             return Err(cause);
         }
-        element.name = element_name(key, &element).to_owned();
-        let adopted = parent.adopt(element);
+        let name = memory::copied(element_name(key, &element)).map_err(Error::from);
+        let adopted = name.and_then(|name| parent.adopt(Element { name, ..element }));
         progress.check(adopted)
     }
 }

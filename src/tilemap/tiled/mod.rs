@@ -12,6 +12,7 @@ mod types;
 mod xml;
 
 use crate::base::error::{Result, error};
+use crate::base::memory::Growable;
 use element::Element;
 pub use element::check_source_size;
 use layers::{Layer, LayerKind};
@@ -55,8 +56,10 @@ pub fn parse(source: &[u8], resolve: Resolve) -> Result<ParsedTilemap> {
     for layer in &layers {
         let added = match layer.kind {
             LayerKind::Tiles => tiles::read_layer(layer, extent_of(layer)?, spans_map)
-                .map(|layer| parsed.tile_layers.push(layer)),
-            _ => objects.read_layer(layer).map(|layer| parsed.object_layers.push(layer)),
+                .and_then(|layer| Ok(parsed.tile_layers.try_push(layer)?)),
+            _ => objects
+                .read_layer(layer)
+                .and_then(|layer| Ok(parsed.object_layers.try_push(layer)?)),
         };
         added.map_err(|error| layer.blame(error))?;
     }

@@ -6,7 +6,7 @@ use super::references::{References, beside};
 use super::tilesets::{anchor_of, tile_size, tileset_of};
 use super::{MapObject, ObjectLayer};
 use crate::base::error::{Error, Result, error};
-use crate::base::memory::Growable;
+use crate::base::memory::{self, Growable};
 use crate::tilemap::shapes::{Capsule, CapsuleAxis, Shape, ShapeBox, ShapeOutline, Vertex};
 
 /// The top four bits of a gid say how its tile is flipped.
@@ -125,7 +125,7 @@ impl ObjectReader<'_> {
             Err(Obstacle::Missing(path)) => (None, Some(path)),
             Err(Obstacle::Refused(error)) => return Err(error),
         };
-        let name = object.holder("name").text("name").unwrap_or_default().to_owned();
+        let name = memory::copied(object.holder("name").text("name").unwrap_or_default())?;
         self.charge(name.len())?;
         Ok(MapObject {
             id: own.number("id")?.unwrap_or(0.0),

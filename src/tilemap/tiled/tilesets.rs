@@ -3,20 +3,25 @@
 use super::Tileset;
 use super::element::{Element, quoted};
 use crate::base::error::{Result, error};
+use crate::base::memory::{self, Growable};
 use crate::tilemap::shapes::Vertex;
 
 pub fn list_tilesets(map: &Element) -> Result<Vec<Tileset>> {
-    let describe = |tileset: &Element| {
+    let describe = |tileset: &Element| -> Result<_> {
         Ok(Tileset {
             first_gid: tileset
                 .gid("firstgid")
                 .map_err(|error| error.about("A tileset".into()))?
                 .unwrap_or(1),
-            name: tileset.text("name").map(str::to_owned),
-            source: tileset.text("source").map(str::to_owned),
+            name: tileset.text("name").map(memory::copied).transpose()?,
+            source: tileset.text("source").map(memory::copied).transpose()?,
         })
     };
-    map.children("tileset").map(describe).collect()
+    let mut tilesets = Vec::new();
+    for tileset in map.children("tileset").map(describe) {
+        tilesets.try_push(tileset?)?;
+    }
+    Ok(tilesets)
 }
 
 /// The highest first gid that is not above `gid`, and its tileset.

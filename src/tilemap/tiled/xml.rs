@@ -2,7 +2,7 @@
 
 use super::element::{Element, Tally, broken};
 use crate::base::error::{Error, Result};
-use crate::base::memory::Growable;
+use crate::base::memory::{self, Growable};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
@@ -55,7 +55,7 @@ impl Builder {
         if self.root.is_some() {
             return Err(self.broken("more follows its end".into()));
         }
-        let mut element = Element { name: tag.name().0.to_owned(), ..Element::default() };
+        let mut element = Element { name: memory::copied(tag.name().0)?, ..Element::default() };
         // A tile is folded into its parent when it ends, so it takes no room of its own.
         let parts_each = usize::from(element.name != "tile" || !self.is_in_tile_data());
         self.tally.add(parts_each, self.open.len())?;
@@ -66,7 +66,7 @@ impl Builder {
                 .normalized_value(XmlVersion::Implicit1_0)
                 .map_err(|cause| self.broken(cause.to_string()))?;
             self.tally.add(parts_each, self.open.len())?;
-            element.add_field(attribute.key.0, value.into_owned())?;
+            element.add_field(attribute.key.0, &value)?;
         }
         self.open.push(element);
         Ok(())
