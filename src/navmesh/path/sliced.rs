@@ -18,6 +18,8 @@ pub struct PathSearch {
     revision: f64,
     /// That of the mesh whose nodes the search holds. `None` while it has to begin again.
     serial: Option<u64>,
+    /// The one step that would take a new search to where this one is, or 0 if it has taken none.
+    pub replay_budget: u32,
 }
 
 impl PathSearch {
@@ -29,7 +31,8 @@ impl PathSearch {
     ) -> Result<Self> {
         let (request, search, marks, serial) = Default::default();
         let (ends, settings, revision) = ([start, goal], Settings::new(options)?, mesh.revision);
-        let mut sliced = Self { ends, settings, request, search, marks, revision, serial };
+        let mut sliced =
+            Self { ends, settings, request, search, marks, revision, serial, replay_budget: 0 };
         sliced.resume(mesh)?;
         Ok(sliced)
     }
@@ -40,13 +43,13 @@ impl PathSearch {
         if self.serial == Some(mesh.serial) {
             return Ok(());
         }
-        let budget = self.replay_budget();
+        self.serial = None;
         self.request =
             mesh.snap_ends(self.ends[0], self.ends[1], &self.settings)?.map(Request::new);
         if let Some(request) = &mut self.request {
             request.begin(mesh, &self.settings, &mut self.search, &mut self.marks)?;
         }
-        self.advance(mesh, budget).map(drop)
+        self.advance(mesh, self.replay_budget).map(drop)
     }
 
     fn advance(&mut self, mesh: &mut NavMesh, budget: u32) -> Result<bool> {
@@ -58,7 +61,7 @@ impl PathSearch {
             }
             None => true,
         };
-        self.serial = Some(mesh.serial);
+        (self.serial, self.replay_budget) = (Some(mesh.serial), self.search.visited());
         Ok(is_over)
     }
 
@@ -76,11 +79,6 @@ impl PathSearch {
             None => Outcome::OFF_MESH,
         };
         Ok(mesh.present(outcome, &self.settings)?)
-    }
-
-    /// The one step that would take a new search to where this one is, or 0 if it has taken none.
-    pub fn replay_budget(&self) -> u32 {
-        self.search.visited()
     }
 
     pub fn heap_bytes(&self) -> usize {

@@ -42,13 +42,13 @@ impl SearchCore {
         self.search.step(&mut core.grid, max_nodes)
     }
 
-    pub fn finish(&self, core: &mut GridCore) -> Result<Address> {
+    pub fn finish(&mut self, core: &mut GridCore) -> Result<Address> {
         post_route(&self.search.finish(&mut core.grid)?)
     }
 
     #[wasm_bindgen(js_name = replayBudget)]
     pub fn replay_budget(&self) -> u32 {
-        self.search.replay_budget()
+        self.search.replay_budget
     }
 
     #[wasm_bindgen(js_name = heapBytes)]

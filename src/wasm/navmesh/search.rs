@@ -37,7 +37,7 @@ impl MeshSearchCore {
 
     #[wasm_bindgen(js_name = replayBudget)]
     pub fn replay_budget(&self) -> u32 {
-        self.search.replay_budget()
+        self.search.replay_budget
     }
 
     #[wasm_bindgen(js_name = heapBytes)]
