@@ -10,6 +10,7 @@ import {
 } from '../runtime/checks.js';
 import { invalid } from '../runtime/errors.js';
 import { floatIndex } from '../runtime/instance.js';
+import { nested } from '../runtime/nesting.js';
 import {
   cellToWorld,
   checkGraph,
@@ -161,7 +162,9 @@ export class GridGraph {
   findPath(start: Point, goal: Point): GridPath | null {
     const from: Point = readPoint('start', start);
     const to: Point = readPoint('goal', goal);
-    const address: number = findPath(this.#settings, this.#tiles, from.x, from.y, to.x, to.y);
+    const address: number = nested((): number =>
+      findPath(this.#settings, this.#tiles, from.x, from.y, to.x, to.y),
+    );
     return address === 0 ? null : buildPath(address);
   }
 }

@@ -11,7 +11,7 @@ import {
   record,
 } from '../runtime/checks.js';
 import type { EditForm } from '../runtime/edits.js';
-import { forEachEntry } from '../runtime/lists.js';
+import { forEachEntry, toFloats } from '../runtime/lists.js';
 import { type Cell, type ConfigInput, constants } from './core.js';
 
 const PAIR_KEYS: readonly string[] = ['x', 'z'];
@@ -65,5 +65,5 @@ export function packCellList(name: string, value: unknown): Float64Array {
     const { x, z } = readLoosePair('cell', entry);
     numbers.push(x, z);
   });
-  return new Float64Array(numbers);
+  return toFloats(numbers);
 }

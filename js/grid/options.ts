@@ -1,7 +1,7 @@
 // Checked copies of the options of queries.
 
 import { boolean, type Fields, number, oneOf, optional, record } from '../runtime/checks.js';
-import { arrayLike, forEachEntry, packAreaCosts } from '../runtime/lists.js';
+import { arrayLike, forEachEntry, packAreaCosts, toFloats } from '../runtime/lists.js';
 import { packCellList, readLoosePair } from './arguments.js';
 import {
   type AgentInput,
@@ -46,7 +46,7 @@ const readMode: (name: string, value: unknown) => number = oneOf(constants.searc
 function packAreaList(name: string, value: unknown): Float64Array {
   const areas: number[] = [];
   forEachEntry(name, arrayLike(name, value), (entry: unknown) => areas.push(number('area', entry)));
-  return new Float64Array(areas);
+  return toFloats(areas);
 }
 
 function readAgent({ filter, agentSize, avoid }: Fields): AgentInput | undefined {

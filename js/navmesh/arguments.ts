@@ -10,7 +10,8 @@ import {
   optional,
   record,
 } from '../runtime/checks.js';
-import { arrayLike, packAreaCosts, packAreas, packFlags } from '../runtime/lists.js';
+import { invalid } from '../runtime/errors.js';
+import { arrayLike, packAreaCosts, packAreas, packFlags, toFloats } from '../runtime/lists.js';
 import { Parcel, packBoolean, packNumber, packNumberList, packPoint } from '../runtime/parcel.js';
 import { constants, MeshCore } from './core.js';
 
@@ -53,6 +54,11 @@ function packPolygons(parcel: Parcel, name: string, value: unknown): void {
 }
 
 function packDetails(parcel: Parcel, name: string, value: unknown): void {
+  // A hole counts as `null`, so nothing else would stop an enormous sparse array. Each polygon has
+  // put numbers in the parcel by now.
+  if (arrayLike(name, value).length > parcel.finish().length) {
+    throw invalid(`${name} has more entries than there are polygons.`);
+  }
   parcel.list(name, value, (_: Parcel, entry: string, detail: unknown): void =>
     parcel.optional(entry, detail, packDetail),
   );
@@ -148,7 +154,7 @@ export function makeGridCore(source: unknown, options: unknown = {}): MeshCore {
   );
   const blocked: ArrayLike<unknown> = arrayLike('blocked', terrain.blocked);
   return MeshCore.fromGrid(
-    new Float64Array([...sizes, x, y, z]),
+    toFloats([...sizes, x, y, z]),
     packFlags('blocked', blocked, blocked.length),
     packAreas('areas', terrain.areas, blocked.length),
   );

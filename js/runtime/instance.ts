@@ -8,9 +8,9 @@ export interface Glue {
   setErrorFactory(factory: (code: WayfinderErrorCode, message: string) => Error): void;
 }
 
-function compile(binary: InlinedBinary): WebAssembly.Module {
+function instantiate(binary: InlinedBinary, glue: Glue): WebAssembly.Memory {
   try {
-    return new WebAssembly.Module(unpack(binary));
+    return glue.initSync({ module: new WebAssembly.Module(unpack(binary)) }).memory;
   } catch (cause) {
     const error: WayfinderError = new WayfinderError(
       'LIMIT_REACHED',
@@ -39,7 +39,7 @@ export class Instance {
 
   start(): WebAssembly.Memory {
     if (this.#memory === undefined) {
-      this.#memory = this.#glue.initSync({ module: compile(this.#binary) }).memory;
+      this.#memory = instantiate(this.#binary, this.#glue);
       this.#glue.setErrorFactory(
         (code: WayfinderErrorCode, message: string): Error => new WayfinderError(code, message),
       );

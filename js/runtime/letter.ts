@@ -1,3 +1,4 @@
+import { allocate } from './errors.js';
 import { floatIndex, type Instance } from './instance.js';
 
 /** Reads, in order, the numbers of a result that the core posted. It must not outlive that call. */
@@ -37,7 +38,7 @@ export class Letter {
   floats(): Float64Array {
     const length: number = this.integer();
     this.#next += length;
-    return this.#floats.slice(this.#next - length, this.#next);
+    return allocate((): Float64Array => this.#floats.slice(this.#next - length, this.#next));
   }
 
   list<Item>(read: (letter: Letter) => Item): Item[] {

@@ -39,6 +39,10 @@ export function forEachEntry(
   }
 }
 
+export function toFloats(numbers: ArrayLike<number>): Float64Array {
+  return allocate((): Float64Array => new Float64Array(numbers));
+}
+
 export function copyTypedArray<Typed>(
   name: string,
   value: unknown,
@@ -54,8 +58,13 @@ export function copyTypedArray<Typed>(
   }
 }
 
+/** The getter throws for anything else, whatever its tag says and whichever realm it is from. */
 function isArrayBuffer(value: unknown): value is ArrayBuffer {
-  return Object.prototype.toString.call(value) === '[object ArrayBuffer]';
+  try {
+    return Reflect.get(ArrayBuffer.prototype, 'byteLength', value) >= 0;
+  } catch {
+    return false;
+  }
 }
 
 export function isBinary(value: unknown): boolean {
@@ -63,9 +72,12 @@ export function isBinary(value: unknown): boolean {
 }
 
 export function copyBytes(name: string, value: unknown): Uint8Array {
-  if (!isArrayBuffer(value)) return copyTypedArray(name, value, Uint8Array);
+  if (ArrayBuffer.isView(value) || !isArrayBuffer(value)) {
+    return copyTypedArray(name, value, Uint8Array);
+  }
   // A detached buffer has no length, and cannot be viewed.
-  return value.byteLength === 0 ? new Uint8Array(0) : new Uint8Array(value).slice();
+  if (value.byteLength === 0) return new Uint8Array(0);
+  return copyTypedArray(name, new Uint8Array(value), Uint8Array);
 }
 
 /** Requires an array or a typed array. */
@@ -126,5 +138,5 @@ export function packAreaCosts(name: string, value: unknown): Float64Array {
     }
     numbers.push(Number(key), numberField(name, key, costs[key]));
   }
-  return new Float64Array(numbers);
+  return toFloats(numbers);
 }

@@ -7,9 +7,13 @@ export type Packer = (parcel: Parcel, name: string, value: unknown) => void;
 
 const FIRST_CAPACITY: number = 32;
 
+function floatsOfLength(length: number): Float64Array {
+  return allocate((): Float64Array => new Float64Array(length));
+}
+
 /** Packs a call's arguments into numbers, which the core reads in the same order. */
 export class Parcel {
-  #floats: Float64Array = new Float64Array(FIRST_CAPACITY);
+  #floats: Float64Array = floatsOfLength(FIRST_CAPACITY);
   #length: number = 0;
 
   add(value: number): void {
@@ -39,9 +43,7 @@ export class Parcel {
   }
 
   #grow(): void {
-    const larger: Float64Array = allocate(
-      (): Float64Array => new Float64Array(2 * this.#floats.length),
-    );
+    const larger: Float64Array = floatsOfLength(2 * this.#floats.length);
     larger.set(this.#floats);
     this.#floats = larger;
   }

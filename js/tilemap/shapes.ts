@@ -2,7 +2,7 @@
 
 import { readPoint } from '../grid-graph/grid-graph.js';
 import { array, type Fields, number, object, oneOf, optional } from '../runtime/checks.js';
-import { forEachEntry } from '../runtime/lists.js';
+import { forEachEntry, toFloats } from '../runtime/lists.js';
 import {
   constants,
   instance,
@@ -53,7 +53,7 @@ function readShape(value: unknown): ShapeInput {
   const numbers: number[] = NUMBERS.map((name: string): number =>
     fields.includes(name) ? readField(name, shape[name]) : 0,
   );
-  return { kind, numbers: new Float64Array(numbers), vertices: new Float64Array(vertices) };
+  return { kind, numbers: toFloats(numbers), vertices: toFloats(vertices) };
 }
 
 /** For each cell, row by row, 1 if one of `options.shapes` blocks it. */
@@ -70,7 +70,7 @@ export function coverShapes(frame: MapFrame, options: Fields, usualTouching: Tou
   const { width, height, tileWidth, tileHeight, startCol, startRow } = frame;
   instance.start();
   return rasterise(
-    Float64Array.of(width, height, tileWidth, tileHeight, startCol, startRow),
+    toFloats([width, height, tileWidth, tileHeight, startCol, startRow]),
     inputs,
     touching === 'blocked',
   );

@@ -10,9 +10,11 @@ import {
   optional,
   wrongType,
 } from '../runtime/checks.js';
-import { invalid } from '../runtime/errors.js';
+import { allocate, invalid } from '../runtime/errors.js';
 import { copyBytes, isBinary } from '../runtime/lists.js';
+import { nested } from '../runtime/nesting.js';
 import { instance, type ParsedTilemap, parseTiled as parseBytes, type Shape } from './core.js';
+import { stringify } from './json.js';
 import {
   layersNamed,
   type MapFrame,
@@ -38,28 +40,13 @@ function encode(text: string): Uint8Array {
   return new Uint8Array(units.buffer);
 }
 
-/** JSON would write a typed array as an object, and `NaN` as a `null` that reads as left out. */
-function toJsonValue(_key: string, value: unknown): unknown {
-  if (typeof value === 'number' && !Number.isFinite(value)) return String(value);
-  return ArrayBuffer.isView(value) ? Array.from(value as Uint32Array) : value;
-}
-
-function stringify(name: string, parsed: object): string {
-  try {
-    return JSON.stringify(parsed, toJsonValue);
-  } catch (error) {
-    if (!(error instanceof TypeError || error instanceof RangeError)) throw error;
-    throw invalid(`${name} is not plain JSON data: ${error.message}`);
-  }
-}
-
 function toBytes(name: string, source: unknown): Uint8Array {
-  if (typeof source === 'string') return encode(source);
+  if (typeof source === 'string') return allocate((): Uint8Array => encode(source));
   if (isBinary(source)) return copyBytes(name, source);
   const wanted: string = "a file's text, bytes or parsed JSON";
   if (typeof object(name, source, wanted).then === 'function')
     throw wrongType(name, wanted, source);
-  return encode(stringify(name, source as object));
+  return toBytes(name, stringify(name, source as object));
 }
 
 function readFile(resolve: Callback | undefined, path: string): Uint8Array | undefined {
@@ -82,16 +69,18 @@ export function parseTiled(
   const resolve: Callback | undefined = optional('resolve', fields.resolve, callback)?.bind(fields);
   const bytes: Uint8Array = toBytes('source', source);
   instance.start();
-  return parseBytes(bytes, (path: string): Uint8Array | undefined => readFile(resolve, path));
+  return nested(
+    (): ParsedTilemap =>
+      parseBytes(bytes, (path: string): Uint8Array | undefined => readFile(resolve, path)),
+  );
 }
 
 function shapesOf(layerName: string, value: unknown): Shape[] {
   const { id, shape, missingFile } = object('An object', value, 'an object');
   const name: string = `The object ${describe(id)} in the layer ${describe(layerName)}`;
   if (missingFile !== undefined) {
-    throw invalid(
-      `${name} needs the file "${String(missingFile)}". Give parseTiled() a resolve that returns it.`,
-    );
+    const file: string = typeof missingFile === 'string' ? missingFile : describe(missingFile);
+    throw invalid(`${name} needs the file "${file}". Give parseTiled() a resolve that returns it.`);
   }
   if (typeof shape !== 'object')
     throw invalid(`${name} has no shape. Pass what parseTiled() returned.`);
@@ -102,7 +91,12 @@ function shapesOf(layerName: string, value: unknown): Shape[] {
 export function getCollisionShapes(data: TilemapData, layerName: string): Shape[] {
   const frame: MapFrame = readFrame(data);
   requireOrthogonal(frame, 'Shapes');
-  return layersNamed(frame, 'objectLayers', [layerName])
-    .flatMap((layer: Fields): readonly unknown[] => array("A layer's objects", layer.objects))
-    .flatMap((entry: unknown): Shape[] => shapesOf(layerName, entry));
+  const shapes: Shape[] = [];
+  for (const layer of layersNamed(frame, 'objectLayers', [layerName])) {
+    // Unlike `flatMap`, this stops at the first hole of an enormous sparse array.
+    for (const entry of array("A layer's objects", layer.objects)) {
+      shapes.push(...shapesOf(layerName, entry));
+    }
+  }
+  return shapes;
 }
