@@ -22,7 +22,7 @@ export async function measureApart(moduleUrl, name, parameter) {
 }
 
 /** The package keeps its memory private, so this notes each instance as it is made. */
-function watchMemories() {
+export function watchMemories() {
   /** @type {WebAssembly.Memory[]} */
   const memories = [];
   WebAssembly.Instance = new Proxy(WebAssembly.Instance, {

@@ -45,6 +45,15 @@ export function inOwnProcess(job, flags = []) {
   return JSON.parse(runNode([...flags, 'job.js'], project({ 'job.js': source })));
 }
 
+/** Calls a module's export in a process of its own, which is ended if it hangs. */
+export function callInOwnProcess(moduleUrl, name, parameter, flags = []) {
+  const source = `import { ${name} as job } from ${JSON.stringify(moduleUrl)};
+console.log(JSON.stringify(job(${JSON.stringify(parameter)})));`;
+  const parameters = [...flags, '--input-type=module', '--eval', source];
+  const settings = { encoding: 'utf8', timeout: 180_000 };
+  return JSON.parse(execFileSync(process.execPath, parameters, settings));
+}
+
 export function assertRefused(action, code, message = /./) {
   assert.throws(action, (error) => {
     assert.ok(error instanceof WayfinderError, `not a WayfinderError: ${error}`);

@@ -1,0 +1,44 @@
+// A callback that calls the package again without end. The core has a stack of its own, which must
+// neither run out first nor lose room each time.
+
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { GridGraph, graphOptions } from '../support/calls/pixels.js';
+import { ROWS } from '../support/calls/table.js';
+import { placesIn, valueAt, withCallback } from '../support/odd-values.js';
+import { attempt, usualOutcome } from '../support/outcomes.js';
+import { WayfinderError } from '../support/package.js';
+import { seeded } from '../support/random.js';
+
+const ROUNDS = 5;
+
+function assertOverflows(recurse) {
+  for (let round = 0; round < ROUNDS; round++) {
+    const { error } = attempt(recurse);
+    assert.ok(error instanceof RangeError || error instanceof WayfinderError, String(error));
+  }
+}
+
+for (const name of ['isWalkable', 'cost']) {
+  test(`a graph outlives endless recursion through ${name}`, () => {
+    const route = (graph) => graph.findPath({ x: 1, y: 1 }, { x: 120, y: 60 });
+    const usual = route(new GridGraph(graphOptions(8)));
+    const endless = new GridGraph({ ...graphOptions(8), [name]: () => route(endless) });
+    assertOverflows(() => route(endless));
+    assert.deepEqual(route(new GridGraph(graphOptions(8))), usual);
+  });
+}
+
+for (const row of ROWS.filter(({ title }) => !title.startsWith('new GridGraph'))) {
+  const scene = row.open();
+  const parameters = row.parameters(scene);
+  for (const path of placesIn(parameters, seeded(0))) {
+    if (typeof valueAt(parameters, path) !== 'function') continue;
+    test(`${row.title} outlives endless recursion through ${path}`, () => {
+      const usual = usualOutcome(row);
+      const values = withCallback(parameters, path, () => row.run(scene, values));
+      assertOverflows(() => row.run(scene, values));
+      assert.deepEqual(usualOutcome(row), usual);
+    });
+  }
+}
