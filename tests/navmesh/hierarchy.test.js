@@ -1,0 +1,82 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { assertSound } from '../support/navmesh-checks.js';
+import {
+  addLinks,
+  eachWorld,
+  inCase,
+  pointOn,
+  randomLinks,
+  toGeometry,
+} from '../support/navmeshes.js';
+import { sum } from '../support/plane.js';
+
+// Large enough for many clusters, in one piece too.
+const LARGE = { side: 24, kinds: ['lattice', 'jittered', 'grid'] };
+const FILTERS = {
+  'no filter': {},
+  'an excluded area and few links': { exclude: [2], linkKinds: [1] },
+  'area costs': { costs: { 1: 6, 2: 0.5 } },
+};
+
+function editAtRandom({ random, surface, mesh, tiles }) {
+  const polygons = Array.from(
+    { length: 20 },
+    () => mesh.randomPoint({ seed: random.fraction() }).polygon,
+  );
+  mesh.commit((edit) => {
+    for (const polygon of polygons) edit.setArea(polygon, random.below(3));
+    if (!tiles) return;
+    const [removed, restored] = [random.pick(tiles), random.pick(tiles)];
+    edit.removeTile(removed.x, removed.z);
+    edit.setTile(restored.x, restored.z, toGeometry(restored.surface));
+  });
+  return addLinks(mesh, randomLinks(random, surface, 2));
+}
+
+for (const [name, filter] of Object.entries(FILTERS)) {
+  test(`with ${name}, through commits, it finds what findPath finds at nearly the cost`, () => {
+    const ratios = [];
+    const check = (world) => {
+      const { random, surface, mesh } = world;
+      const links = [];
+      for (let query = 0; query < 24; query++) {
+        if (query % 6 === 5) links.push(...editAtRandom(world));
+        const [start, goal] = [pointOn(random, surface), pointOn(random, surface)];
+        inCase({ query, start, goal }, () => {
+          const plain = mesh.findPath(start, goal, { filter });
+          const path = mesh.findPath(start, goal, { filter, mode: 'hierarchical' });
+          assert.equal(path.status, plain.status);
+          if (path.status !== 'found' || plain.cost === 0) return;
+          assertSound(mesh, path, { filter, links });
+          ratios.push(path.cost / plain.cost);
+        });
+      }
+    };
+    eachWorld(1, check, LARGE);
+    assert.ok(ratios.length > 40);
+    assert.ok(
+      sum(ratios) / ratios.length <= 1.02,
+      `the mean ratio is ${sum(ratios) / ratios.length}`,
+    );
+  });
+}
+
+test('prepare reports what it built, and changes no answer', () => {
+  const check = ({ random, surface, mesh }) => {
+    const ends = Array.from({ length: 20 }, () => [
+      pointOn(random, surface),
+      pointOn(random, surface),
+    ]);
+    const paths = () =>
+      ends.map(([start, goal]) => mesh.findPath(start, goal, { mode: 'hierarchical' }));
+    const before = paths();
+    const { clusters, transitions } = mesh.prepare({ mode: 'hierarchical' });
+    assert.ok(
+      clusters > 4 && transitions > clusters,
+      `${clusters} clusters, ${transitions} transitions`,
+    );
+    assert.deepEqual(paths(), before);
+  };
+  eachWorld(1, check, { side: 24, kinds: ['lattice'] });
+});
