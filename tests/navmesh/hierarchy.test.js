@@ -80,3 +80,19 @@ test('prepare reports what it built, and changes no answer', () => {
   };
   eachWorld(1, check, { side: 24, kinds: ['lattice'] });
 });
+
+test('over patchy costs, with no link to shorten the way, it averages within 2% of findPath', () => {
+  const filter = FILTERS['area costs'];
+  const ratios = [];
+  const check = ({ random, surface, mesh }) => {
+    for (let query = 0; query < 30; query++) {
+      const [start, goal] = [pointOn(random, surface), pointOn(random, surface)];
+      const { status, cost } = mesh.findPath(start, goal, { filter });
+      if (status !== 'found' || cost === 0) continue;
+      ratios.push(mesh.findPath(start, goal, { filter, mode: 'hierarchical' }).cost / cost);
+    }
+  };
+  eachWorld(2, check, { ...LARGE, tilings: [false] });
+  const mean = sum(ratios) / ratios.length;
+  assert.ok(mean <= 1.02, `the mean ratio is ${mean}`);
+});
