@@ -3,8 +3,17 @@ import { allocate, invalid } from '../runtime/errors.js';
 /** Far more than the core reads. */
 const DEEPEST: number = 256;
 
+/** A hole reads as `null`, but a sparse array can be long enough to take minutes. */
+const LAST_HOLE: number = 2 ** 16;
+
 function refuse(name: string, fault: string): never {
   throw invalid(`${name} is not plain JSON data: it ${fault}.`);
+}
+
+function unboxed(value: unknown): unknown {
+  const isBoxed: boolean =
+    value instanceof Number || value instanceof String || value instanceof Boolean;
+  return isBoxed ? (value as object).valueOf() : value;
 }
 
 /**
@@ -13,7 +22,7 @@ function refuse(name: string, fault: string): never {
  */
 function copy(name: string, given: unknown, ancestors: readonly unknown[]): unknown {
   const toJson: unknown = (given as { toJSON?: unknown } | undefined)?.toJSON;
-  const value: unknown = typeof toJson === 'function' ? toJson.call(given) : given;
+  const value: unknown = unboxed(typeof toJson === 'function' ? toJson.call(given) : given);
   // JSON would write `NaN` as a `null` that reads as left out, and a typed array as an object.
   if (typeof value === 'number') return Number.isFinite(value) ? value : String(value);
   if (typeof value === 'bigint') refuse(name, 'holds a bigint');
@@ -33,7 +42,7 @@ function copy(name: string, given: unknown, ancestors: readonly unknown[]): unkn
   const list: ArrayLike<unknown> = value as ArrayLike<unknown>;
   const entries: unknown[] = [];
   for (let index: number = 0; index < list.length; index++) {
-    if (!(index in list)) refuse(name, 'has an array with a hole');
+    if (index > LAST_HOLE && !(index in list)) refuse(name, 'has a huge array with holes');
     entries.push(copy(name, list[index], inside));
   }
   return entries;

@@ -1,6 +1,7 @@
 //! Saves a list of floats as its distinct values and, for each entry, an index of a few bits.
 
 use super::error::Result;
+use super::memory::{Allocated, Growable};
 use super::save::{Reader, Writer, damaged, packed_bytes};
 
 /// A list with more distinct values than this is saved whole, marked by an empty palette.
@@ -15,7 +16,7 @@ pub struct Palette {
 }
 
 impl Palette {
-    pub fn of(runs: &mut dyn Iterator<Item = Run>) -> Self {
+    pub fn of(runs: &mut dyn Iterator<Item = Run>) -> Allocated<Self> {
         let mut palette = Self { values: Vec::new() };
         for (value, _) in runs {
             let index = palette.index_of(value);
@@ -23,11 +24,12 @@ impl Palette {
                 continue;
             }
             if palette.values.len() == MOST_VALUES {
-                return Self { values: Vec::new() };
+                return Ok(Self { values: Vec::new() });
             }
+            palette.values.make_room(1)?;
             palette.values.insert(index, value);
         }
-        palette
+        Ok(palette)
     }
 
     pub fn saved_bytes(&self, list_length: usize) -> usize {
@@ -75,7 +77,7 @@ impl<'a> PackedValues<'a> {
         }
         let mut palette = Palette { values: Vec::new() };
         for _ in 0..count {
-            palette.values.push(reader.float()?);
+            palette.values.try_push(reader.float()?)?;
         }
         let entries = reader.section(list_length, palette.entry_bits())?;
         Ok(Self { palette, entries })

@@ -11,13 +11,15 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
-const RESERVE: Layout = Layout::new::<[u8; 256 << 10]>();
+/// In blocks, so that it can be won back from memory that is free only in pieces.
+const BLOCKS: usize = 8;
+const BLOCK: Layout = Layout::new::<[u8; 16 << 10]>();
 
 /// A larger request would leave too little for the error that follows.
-const MOST_RESCUED_BYTES: usize = 64 << 10;
+const MOST_RESCUED_BYTES: usize = 48 << 10;
 
-/// Null, or a block of [`RESERVE`] from [`System`] that nothing else points to.
-static HELD: AtomicPtr<u8> = AtomicPtr::new(null_mut());
+/// Each is null, or a [`BLOCK`] from [`System`] that nothing else points to. The last is taken last.
+static HELD: [AtomicPtr<u8>; BLOCKS] = [const { AtomicPtr::new(null_mut()) }; BLOCKS];
 
 #[global_allocator]
 static ALLOCATOR: WithReserve = WithReserve;
@@ -25,35 +27,42 @@ static ALLOCATOR: WithReserve = WithReserve;
 /// Whether the reserve is held, after trying to take it if it is not.
 #[inline]
 pub fn is_intact() -> bool {
-    !HELD.load(Relaxed).is_null() || take()
+    !HELD[BLOCKS - 1].load(Relaxed).is_null() || take()
 }
 
+/// Takes all of it or none, so that what is free stays free for small allocations.
 #[cold]
 #[inline(never)]
 fn take() -> bool {
-    // SAFETY: the layout is not empty.
-    let block = unsafe { System.alloc(RESERVE) };
-    HELD.store(block, Relaxed);
-    !block.is_null()
+    for place in &HELD {
+        // SAFETY: the layout is not empty.
+        place.store(unsafe { System.alloc(BLOCK) }, Relaxed);
+        if place.load(Relaxed).is_null() {
+            give_up();
+            return false;
+        }
+    }
+    true
 }
 
-/// Says whether a request of this size is worth trying again.
+/// Says whether there was any to give.
 #[cold]
 #[inline(never)]
-fn give_up_for(size: usize) -> bool {
-    if size > MOST_RESCUED_BYTES || HELD.load(Relaxed).is_null() {
-        return false;
-    }
+fn give_up() -> bool {
+    let blocks = HELD.iter().map(|place| place.swap(null_mut(), Relaxed));
     // SAFETY: see `HELD`. The swap leaves no pointer to the block behind.
-    unsafe { System.dealloc(HELD.swap(null_mut(), Relaxed), RESERVE) };
-    true
+    blocks
+        .filter(|block| !block.is_null())
+        .map(|block| unsafe { System.dealloc(block, BLOCK) })
+        .count()
+        > 0
 }
 
 #[inline(always)]
 fn with_retry(size: usize, request: impl Fn() -> *mut u8) -> *mut u8 {
     loop {
         let block = request();
-        if !block.is_null() || !give_up_for(size) {
+        if !block.is_null() || size > MOST_RESCUED_BYTES || !give_up() {
             return block;
         }
     }

@@ -22,8 +22,8 @@ const CONFIG_BYTES: usize = 3 * 4 + 4 * 8;
 impl Grid {
     pub fn to_bytes(&self) -> Allocated<Vec<u8>> {
         let Terrain { layout, areas, .. } = &self.terrain;
-        let saving = Saving::of(&self.terrain);
-        let area_palette = Palette::of(&mut runs(areas, layout));
+        let saving = Saving::of(&self.terrain)?;
+        let area_palette = Palette::of(&mut runs(areas, layout))?;
         let content_bytes = CONFIG_BYTES + saving.bytes() + area_palette.saved_bytes(layout.size());
 
         let mut writer = Writer::new(&FORMAT, content_bytes)?;
@@ -53,8 +53,8 @@ pub struct Saving<'a> {
 }
 
 impl<'a> Saving<'a> {
-    pub fn of(terrain: &'a Terrain) -> Self {
-        Self { terrain, palette: Palette::of(&mut runs(&terrain.weights, &terrain.layout)) }
+    pub fn of(terrain: &'a Terrain) -> Allocated<Self> {
+        Ok(Self { terrain, palette: Palette::of(&mut runs(&terrain.weights, &terrain.layout))? })
     }
 
     pub fn bytes(&self) -> usize {

@@ -16,7 +16,7 @@ const SECTION: u32 = 16;
 /// How many single steps' worth one leap usually raises a node's priority at most.
 pub const STEPS_PER_LEAP: f64 = 4.0;
 
-/// See [`Detail::LINGER`](crate::hierarchy::Detail::LINGER).
+/// See [`Detail::linger`](crate::hierarchy::Detail::linger).
 pub const LINGER: u32 = 320;
 
 /// Cells on which every step has a way back.

@@ -102,7 +102,10 @@ impl<G: Guide> Space for Steps<'_, G> {
 }
 
 impl<G: Guide> Detail for Steps<'_, G> {
-    const LINGER: u32 = squares::LINGER;
+    #[inline(always)]
+    fn linger(&self) -> u32 {
+        squares::LINGER
+    }
 
     #[inline(always)]
     fn cluster_of(&self, node: Node) -> Cluster {

@@ -12,7 +12,7 @@ use crate::search::{Estimate, Frontier, Node, Progress, Queue, Search, Space, St
 /// A map's own space of single steps.
 pub trait Detail: Space<Error = OutOfMemory> {
     /// How many more nodes are expanded before a cluster that was left is shut.
-    const LINGER: u32;
+    fn linger(&self) -> u32;
 
     fn cluster_of(&self, node: Node) -> Cluster;
 
@@ -201,7 +201,7 @@ impl<D: Detail> Space for Layers<'_, D> {
         cost: f64,
         frontier: &mut Frontier<Q, S>,
     ) -> Allocated {
-        self.journey.shut_behind(&frontier.store, D::LINGER);
+        self.journey.shut_behind(&frontier.store, self.detail.linger());
         self.detail.head_for(self.journey.departures.last().map(|&(_, departure)| departure));
         let cluster = self.detail.cluster_of(node);
         let is_passed_over = !self.journey.detailed.get(cluster)

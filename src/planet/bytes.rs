@@ -14,7 +14,7 @@ const CONFIG_BYTES: usize = 2 * 4 + 2 * 8;
 
 impl Planet {
     pub fn to_bytes(&self) -> Allocated<Vec<u8>> {
-        let saving = Saving::of(&self.terrain);
+        let saving = Saving::of(&self.terrain)?;
         let mut writer = Writer::new(&FORMAT, CONFIG_BYTES + saving.bytes())?;
         writer.integer(self.config.face_size, 32);
         writer.integer(self.config.diagonal as u32, 32);

@@ -84,7 +84,10 @@ impl Space for Walk<'_> {
 }
 
 impl Detail for Walk<'_> {
-    const LINGER: u32 = squares::LINGER;
+    #[inline(always)]
+    fn linger(&self) -> u32 {
+        squares::LINGER
+    }
 
     #[inline(always)]
     fn cluster_of(&self, node: Node) -> Cluster {

@@ -11,6 +11,7 @@ pub struct Outlook {
     goal: Point,
     /// The lowest cost per metre of walking.
     pub rate: f64,
+    has_one_rate: bool,
     /// The take-offs of links that beat walking, each with a bound on the cost from there.
     shortcuts: Vec<(Point, f64)>,
     /// If there are too many: the share of walking's cost that the best of them takes, and a bound
@@ -21,7 +22,8 @@ pub struct Outlook {
 impl Outlook {
     #[inline(never)]
     pub fn new(view: &View, goal: Point) -> Self {
-        let rate = view.rate_range().0;
+        let (rate, highest_rate) = view.rate_range();
+        let has_one_rate = rate == highest_rate;
         let walk = |from: Point, to: Point| rate * from.flat_distance(to);
         let nodes = view.graph.link_nodes.iter().filter(|_| view.filter.link_kinds != 0);
         let jumps =
@@ -35,7 +37,7 @@ impl Outlook {
             let crowd = cheap.fold((1.0, f64::INFINITY), |(share, last): (f64, f64), jump| {
                 (share.min(jump.cost / walk(jump.span.from, jump.span.to)), last.min(as_last(jump)))
             });
-            return Self { goal, rate, shortcuts: Vec::new(), crowd: Some(crowd) };
+            return Self { goal, rate, has_one_rate, shortcuts: Vec::new(), crowd: Some(crowd) };
         }
         let mut shortcuts: Vec<_> =
             few.iter().map(|jump| (jump.span.from, as_last(jump))).collect();
@@ -51,7 +53,13 @@ impl Outlook {
             }
         }
         shortcuts.retain(|&(take_off, rest)| rest < walk(take_off, goal));
-        Self { goal, rate, shortcuts, crowd: None }
+        Self { goal, rate, has_one_rate, shortcuts, crowd: None }
+    }
+
+    /// Whether the shortest way is also the cheapest.
+    #[inline(always)]
+    pub fn is_plain(&self) -> bool {
+        self.has_one_rate && !self.has_shortcuts()
     }
 
     pub fn has_shortcuts(&self) -> bool {

@@ -142,6 +142,7 @@ impl<M: Store> Portals<'_, M> {
             if jump.span.to.flat_distance(start.point) > self.max_length {
                 self.log.met_length_limit = true;
             } else if frontier.improves(jump.node, total) {
+                self.marks.reach(jump.node, node, 0.0)?;
                 let estimate =
                     Estimate { remaining: outlook.bound_from(jump.span.to), rank: jump.rank };
                 frontier.reach(jump.node, node, total, estimate)?;
@@ -153,9 +154,9 @@ impl<M: Store> Portals<'_, M> {
     #[inline(always)]
     fn note(&mut self, node: Node, store: &impl Store) -> Allocated {
         if self.may_leap && !self.log.has_leapt {
-            let (graph, parent) = (self.view.graph, store.parent(node));
-            self.log.has_leapt =
-                parent != START && graph.arrival(parent).slot != graph.origin(node);
+            // A leap leaves no mark, or else an older one from another parent.
+            let is_marked = self.marks.cost(node).is_finite();
+            self.log.has_leapt = !is_marked || self.marks.parent(node) != store.parent(node);
         }
         if self.log.has_leapt { Ok(()) } else { self.log.expanded.try_push(node) }
     }
@@ -198,7 +199,11 @@ impl<M: Store> Space for Portals<'_, M> {
 }
 
 impl<M: Store> Detail for Portals<'_, M> {
-    const LINGER: u32 = 0;
+    /// Where rates differ, the cheapest way through the clusters may stray far from the coarse one.
+    #[inline(always)]
+    fn linger(&self) -> u32 {
+        if self.ends.outlook.is_plain() { 0 } else { u32::MAX }
+    }
 
     #[inline(always)]
     fn cluster_of(&self, node: Node) -> Cluster {
@@ -214,10 +219,9 @@ impl<M: Store> Detail for Portals<'_, M> {
         }
     }
 
-    /// Only the true goal draws a search to the cheap links, so with any of those it stays the aim.
     #[inline(always)]
     fn head_for(&mut self, departure: Option<Node>) {
-        if departure != self.heading.map(|(node, _)| node) && !self.ends.outlook.has_shortcuts() {
+        if departure != self.heading.map(|(node, _)| node) && self.ends.outlook.is_plain() {
             let departure = departure.filter(|&node| node != GOAL);
             self.heading =
                 departure.map(|node| (node, arrival_point(self.view.graph, node ^ 1, 0.5)));

@@ -141,11 +141,13 @@ impl Request {
     ) -> Allocated<Outcome> {
         let Ends { start, goal, .. } = &self.ends;
         let homes = start.homes.iter().map(|&home| (home, (home, START)));
-        let entered = self
+        // Just after a stage begins, the log is still that of the stage before.
+        let expanded = self
             .log
             .expanded
             .iter()
-            .map(|&node| (view.graph.arrival(node).slot, (start.homes[0], node)));
+            .take_while(|&&node| search.frontier.store.cost(node).is_sign_negative());
+        let entered = expanded.map(|&node| (view.graph.arrival(node).slot, (start.homes[0], node)));
         let explored = homes.chain(entered);
         let lacks_tile = |(slot, _): (Slot, _)| view.meets_missing_tile(view.graph.polygon(slot));
         let status = match search.progress() {
