@@ -93,7 +93,10 @@ export class NavMesh extends Disposer {
     return new NavMesh(make() as unknown as NavMeshOptions);
   }
 
-  /** Makes a mesh in one piece. Vertices within `weld` (default 1e-4) are merged. Ids are the input's indices. */
+  /**
+   * Makes a mesh in one piece, whose polygon ids are the input's indices. Vertices within `weld`
+   * (default 1e-4) are merged.
+   */
   static from(geometry: Geometry, options: { weld?: number } = {}): NavMesh {
     const packed: Float64Array = packGeometry(geometry);
     const weld: number | undefined = optional(

@@ -14,7 +14,7 @@ interface SearchCore<World> extends Core {
   replayBudget(): number;
 }
 
-/** Starts a search. It must hold no map, so that an abandoned search that is still resident keeps none alive. */
+/** Starts a search. It must hold no map, or an abandoned search would keep that alive. */
 export type Begin<World> = Reload<SearchCore<World>, World>;
 
 /** A spilled search keeps only its arguments and how far it got, and replays. */

@@ -10,7 +10,7 @@ use crate::navmesh::graph::{GOAL, START};
 use crate::navmesh::options::Settings;
 use crate::navmesh::view::Anchor;
 use crate::navmesh::{NavMesh, PathMode, Point, QueryOptions};
-use crate::search::{Progress, UNLIMITED, with_search};
+use crate::search::{Progress, with_search};
 
 impl NavMesh {
     pub fn find_path(&mut self, start: Point, goal: Point, options: &QueryOptions) -> Result<Path> {
@@ -99,10 +99,13 @@ impl NavMesh {
     /// So if the goal is not found soon, the plain search is asked whether it can be found at all.
     fn shortest(&mut self, mut request: Request, settings: &Settings) -> Allocated<Outcome> {
         let head_start = 2 * self.view(&settings.filter)?.graph.polygons.count() as u32;
+        let is_final = |outcome: &Outcome| {
+            outcome.status == PathStatus::Found || outcome.visited == settings.max_nodes
+        };
         let mut visited = 0;
         if settings.max_length == f64::INFINITY {
             let outcome = self.sweep(&request.ends, settings, head_start)?;
-            if outcome.status == PathStatus::Found || outcome.visited == settings.max_nodes {
+            if is_final(&outcome) {
                 return Ok(outcome);
             }
             visited = outcome.visited;
@@ -111,8 +114,10 @@ impl NavMesh {
         if plain.status != PathStatus::Found {
             return Ok(Outcome { visited: visited.max(plain.visited), ..plain });
         }
-        let outcome = self.sweep(&request.ends, settings, UNLIMITED)?;
-        Ok(if outcome.status == PathStatus::Unreachable { plain } else { outcome })
+        // Each corner casts at most a cone for each vertex, unless slivers are joined in a ring.
+        let outcome =
+            self.sweep(&request.ends, settings, head_start.saturating_add(16).saturating_pow(2))?;
+        Ok(if is_final(&outcome) { outcome } else { plain })
     }
 
     fn sweep(&mut self, ends: &Ends, settings: &Settings, budget: u32) -> Allocated<Outcome> {

@@ -89,7 +89,8 @@ fn next_corner(apex: Point, gates: &[Gate], mut first: usize) -> (usize, Corner)
         }
         let narrower = gate.left.point - apex;
         if narrower.turn(to_left) >= 0.0 {
-            if index < last && to_right.turn(narrower) <= 0.0 || index == last && right != last {
+            let crosses = if index < last { to_right.turn(narrower) <= 0.0 } else { right != last };
+            if crosses {
                 return (right, gates[right].right);
             }
             (left, to_left) = (index, narrower);
