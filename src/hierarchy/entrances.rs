@@ -17,7 +17,7 @@ pub struct Entrances {
     /// The nodes of this cluster that other clusters' exits lead to.
     pub arrivals: Vec<Node>,
     pub exits: Vec<Exit>,
-    /// There are too many to list, so the cluster is always searched step by step.
+    /// Leaps would not serve here, so the cluster is always searched step by step.
     pub is_sprawling: bool,
 }
 

@@ -26,7 +26,6 @@ pub trait Detail: Space<Error = OutOfMemory> {
 pub struct Journey {
     start: Node,
     goal: Node,
-    cluster_count: usize,
     /// The clusters in which single steps are taken.
     detailed: Bits,
     is_fine: bool,
@@ -45,17 +44,9 @@ impl Journey {
         goal: Node,
     ) -> Allocated<Self> {
         let ends = [map.cluster_of(start), map.cluster_of(goal)];
-        let cluster_count = hierarchy.cluster_count();
-        let detailed = Bits::new(cluster_count)?;
-        let mut journey = Self {
-            start,
-            goal,
-            cluster_count,
-            detailed,
-            is_fine: false,
-            departures: Vec::new(),
-            lingered: 0,
-        };
+        let detailed = Bits::new(hierarchy.cluster_count())?;
+        let mut journey =
+            Self { start, goal, detailed, is_fine: false, departures: Vec::new(), lingered: 0 };
         let are_near = map.short_route() > 0
             && (ends[0] == ends[1] || map.neighbours(ends[0])?.contains(&ends[1]));
         journey.open(&ends, are_near, map)?;
@@ -87,7 +78,7 @@ impl Journey {
             if journey.is_fine || !matches!(progress, Progress::Found { .. }) {
                 return Ok(progress);
             }
-            if !journey.refine(&search.trail(journey.goal)?, map)? {
+            if !journey.refine(&search.trail(journey.goal)?, layers.hierarchy, map)? {
                 return Ok(progress);
             }
             search.start_over(journey.start)?;
@@ -96,11 +87,19 @@ impl Journey {
 
     /// Opens the clusters on the coarse route to single steps. Says whether it leapt over any.
     #[inline(never)]
-    fn refine(&mut self, coarse_route: &[Node], map: &dyn Clustered) -> Allocated<bool> {
+    fn refine(
+        &mut self,
+        coarse_route: &[Node],
+        hierarchy: &Hierarchy,
+        map: &dyn Clustered,
+    ) -> Allocated<bool> {
         let mut clusters =
             memory::collected(coarse_route.iter().map(|&node| map.cluster_of(node)))?;
-        let has_leaps = clusters.iter().any(|&cluster| !self.detailed.get(cluster));
-        let mut lies_ahead = Bits::new(self.cluster_count)?;
+        let has_leaps = clusters.iter().any(|&cluster| {
+            !self.detailed.get(cluster)
+                && !hierarchy.surveys[cluster as usize].entrances.is_sprawling
+        });
+        let mut lies_ahead = Bits::new(hierarchy.cluster_count())?;
         for (pair, &node) in clusters.windows(2).zip(&coarse_route[1..]).rev() {
             lies_ahead.set(pair[1], true);
             if !lies_ahead.get(pair[0]) {

@@ -153,7 +153,7 @@ impl Hierarchy {
         let entrances = map.entrances(cluster, &mut self.regions)?;
         let survey = &mut self.surveys[cluster as usize];
         if survey.standing != Standing::Doubted || survey.entrances != entrances {
-            let (costs, unit) = if entrances.arrivals.is_empty() {
+            let (costs, unit) = if entrances.exits.is_empty() {
                 Default::default()
             } else {
                 map.interior(cluster)?.costs_between(&entrances, map)?

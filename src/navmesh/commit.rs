@@ -185,7 +185,8 @@ impl NavMesh {
     }
 
     fn replace_tiles(&mut self, cleared: &[TileKey], added: Tiles) {
-        for &key in cleared {
+        // From the end, so that few others have to move up.
+        for &key in cleared.iter().rev() {
             if let Some(tile) = self.tiles.remove(key) {
                 self.update_graph(&mut |graph, tiles, _| graph.remove_tile(tiles, &tile));
             }

@@ -5,7 +5,7 @@ use super::space::{Bounds, Point};
 use super::tiles::Tile;
 
 /// A polygon that is no farther than this, straight above or below, is at distance 0.
-const UNDERFOOT: f64 = 0.5;
+pub const UNDERFOOT: f64 = 0.5;
 
 #[derive(Clone, Copy)]
 pub struct Spot<'a> {

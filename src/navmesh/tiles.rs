@@ -76,7 +76,9 @@ impl Tiles {
 
     pub fn remove(&mut self, key: TileKey) -> Option<Tile> {
         let tile = self.all.remove(self.index_of(key)?);
-        self.by_id.retain(|&(_, other)| other != key);
+        if tile.shape.count() > 0 {
+            self.by_id.remove(self.by_id.partition_point(|&(id, _)| id < tile.first_id));
+        }
         self.tile_bytes -= tile.heap_bytes();
         Some(tile)
     }

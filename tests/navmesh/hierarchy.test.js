@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { scatteredMap, toGrid } from '../support/maps.js';
 import { assertSound } from '../support/navmesh-checks.js';
 import {
   addLinks,
@@ -9,7 +10,11 @@ import {
   randomLinks,
   toGeometry,
 } from '../support/navmeshes.js';
+import { importEntry, Wayfinder } from '../support/package.js';
 import { sum } from '../support/plane.js';
+import { seeded } from '../support/random.js';
+
+const { NavMesh } = await importEntry('/navmesh');
 
 // Large enough for many clusters, in one piece too.
 const LARGE = { side: 24, kinds: ['lattice', 'jittered', 'grid'] };
@@ -95,4 +100,16 @@ test('over patchy costs, with no link to shorten the way, it averages within 2% 
   eachWorld(2, check, { ...LARGE, tilings: [false] });
   const mean = sum(ratios) / ratios.length;
   assert.ok(mean <= 1.02, `the mean ratio is ${mean}`);
+});
+
+test('over the long, thin polygons of an open grid, it stays near findPath', () => {
+  const random = seeded(96);
+  const mesh = NavMesh.fromGrid(
+    toGrid(Wayfinder, scatteredMap(random, { width: 96, height: 96, walls: 0.02 })),
+  );
+  const ratios = Array.from({ length: 100 }, () => {
+    const ends = [0, 1].map(() => mesh.randomPoint({ seed: random.fraction() }).point);
+    return mesh.findPath(...ends, { mode: 'hierarchical' }).length / mesh.findPath(...ends).length;
+  });
+  assert.ok(sum(ratios) / ratios.length < 1.02, `the mean ratio is ${sum(ratios) / ratios.length}`);
 });

@@ -5,25 +5,29 @@ use super::{Corridor, Leg};
 use crate::base::error::{Result, error};
 use crate::base::memory::{self, Allocated};
 use crate::navmesh::options::Settings;
+use crate::navmesh::snap::{Snap, UNDERFOOT};
 use crate::navmesh::view::{Anchor, View};
 use crate::navmesh::{NavMesh, PathStatus, Point, QueryOptions};
 
 /// Where an end of a corridor stands, and whether that is still in its own leg's polygon.
 fn footing(view: &View, settings: &Settings, point: Point, leg: Leg) -> Option<(Anchor, bool)> {
-    let own = view.slot_of(leg.polygon).filter(|&slot| view.graph.polygon(slot).holds(point));
-    match own {
-        Some(slot) => Some((Anchor::on(slot, point), true)),
-        None => {
-            let anchor = view.anchor(point, settings.snap)?;
-            let home =
-                anchor.homes.iter().find(|&&slot| view.graph.polygon(slot).id == leg.polygon);
-            Some(
-                home.map_or((anchor.clone(), false), |&slot| {
-                    (Anchor::on(slot, anchor.point), true)
-                }),
-            )
-        }
+    if let Some(slot) =
+        view.slot_of(leg.polygon).filter(|&slot| view.graph.polygon(slot).holds(point))
+    {
+        return Some((Anchor::on(slot, point), true));
     }
+    // An end that has lost its polygon stays on its floor, and waits for a tile that is missing.
+    let extent = Point { y: settings.snap.y.min(UNDERFOOT), ..settings.snap };
+    let snap = Snap::new(point, extent, settings.filter.excluded);
+    let spots = view.spots(&snap);
+    if view.tiles.lacks_any_within(point, spots.first()?.distance, &snap.bounds()) {
+        return None;
+    }
+    let anchor = Anchor::of(&spots)?;
+    Some(match anchor.homes.iter().find(|&&slot| view.graph.polygon(slot).id == leg.polygon) {
+        Some(&slot) => (Anchor::on(slot, anchor.point), true),
+        None => (anchor, false),
+    })
 }
 
 impl Corridor {

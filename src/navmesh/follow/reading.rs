@@ -39,10 +39,15 @@ pub struct CorridorCheck {
 impl Corridor {
     pub fn check(&self, mesh: &mut NavMesh, options: &QueryOptions) -> Result<CorridorCheck> {
         let settings = Settings::new(options)?;
-        let way = self.holding_part(&mesh.view(&settings.filter)?)?;
+        let view = mesh.view(&settings.filter)?;
+        let way = self.holding_part(&view)?;
+        let valid = way.as_ref().map_or(0, |way| way.hops.len() + 1);
+        // After a partial replan, the target's own polygon is still to come.
+        let falls_short =
+            valid == self.legs.len() && way.is_some_and(|way| way.end.flat() != self.target.flat());
         Ok(CorridorCheck {
-            valid: way.map_or(0, |way| way.hops.len() as u32 + 1),
-            total: self.legs.len() as u32,
+            valid: valid as u32,
+            total: self.legs.len() as u32 + u32::from(falls_short),
         })
     }
 

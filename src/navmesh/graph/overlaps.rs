@@ -78,11 +78,14 @@ impl Fit {
 
     /// Every overlap, with those that should win a contest for an edge first.
     fn overlaps(self, loose: &[Loose]) -> Allocated<Vec<Overlap>> {
-        let shadow = |each: &Loose| Bounds::of([each.edge.from.flat(), each.edge.to.flat()]);
-        let tree = Tree::new(&memory::collected(loose.iter().map(shadow))?)?;
+        let extent = |each: &Loose| Bounds::of([each.edge.from, each.edge.to]);
+        let tree = Tree::new(&memory::collected(loose.iter().map(extent))?)?;
         let (mut overlaps, mut room) = (Vec::new(), Ok(()));
         for (index, each) in loose.iter().enumerate() {
-            tree.near(&shadow(each).grown(Point::splat(self.hair)), &mut |other| {
+            let rise =
+                if each.bridge.is_some() { f64::INFINITY } else { self.max_step.unwrap_or(0.0) };
+            let margin = Point::splat(self.hair) + Point { y: rise, ..Point::default() };
+            tree.near(&extent(each).grown(margin), &mut |other| {
                 if other > index
                     && are_opposed(each.edge, loose[other].edge)
                     && loose[other].slot != each.slot

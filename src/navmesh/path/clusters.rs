@@ -15,6 +15,11 @@ use tsify::Tsify;
 /// A cluster with more steps than this is searched polygon by polygon, since its table could be huge.
 const MOST_STEPS: usize = 4096;
 
+/// Among long, thin polygons, a way through the middles of sides says little of the true cost. So a
+/// cluster of those is searched polygon by polygon too, unless it leaves few ways to choose from.
+const MOST_THINNESS: f64 = 12.0;
+const FEW_ARRIVALS: usize = 6;
+
 /// What `prepare` built.
 #[derive(Clone, Copy, Debug, Default, Tsify)]
 pub struct HierarchySize {
@@ -34,6 +39,20 @@ impl<'a> Patches<'a> {
     fn members(&self, cluster: Cluster) -> impl Iterator<Item = (Slot, &'a Polygon)> + use<'a> {
         let graph = self.view.graph;
         graph.clusters.entries[cluster as usize].iter().map(|&slot| (slot, graph.polygon(slot)))
+    }
+
+    /// The squares on a cluster's joined sides, over its area. For a field of squares that is 4.
+    fn thinness(&self, cluster: Cluster) -> f64 {
+        let (mut squares, mut area) = (0.0, 0.0);
+        for (_, polygon) in self.members(cluster) {
+            for (side, edge) in polygon.sides.iter().zip(polygon.edges()) {
+                area += (edge.from - polygon.sides[0].from).turn(edge.vector()) / 2.0;
+                if side.is_joined() {
+                    squares += edge.vector().flat_dot(edge.vector());
+                }
+            }
+        }
+        squares / area
     }
 
     /// Calls `visit` with each node that may follow one, and the cost of that step.
@@ -107,6 +126,9 @@ impl Clustered for Patches<'_> {
                     false => entrances.exits.try_push(Exit { from, to, cost }),
                 })?;
             }
+        }
+        if entrances.arrivals.len() > FEW_ARRIVALS && self.thinness(cluster) > MOST_THINNESS {
+            (entrances.is_sprawling, entrances.exits) = (true, Vec::new());
         }
         Ok(entrances)
     }
