@@ -1,5 +1,6 @@
 // Found by fuzzing: triangles about as small as the weld distance can be joined in a ring, round
-// which a straight line would run for ever. Each fixture is their vertices, as 64-bit floats.
+// which a straight line would run for ever, or split an edge twice at one point. Each fixture is
+// their vertices, as 64-bit floats.
 
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
@@ -8,7 +9,7 @@ import { importEntry } from '../support/package.js';
 
 const { NavMesh } = await importEntry('/navmesh');
 
-for (const name of ['slivers-two', 'slivers-many']) {
+for (const name of ['slivers-two', 'slivers-many', 'slivers-split']) {
   test(`the shortest search ends on ${name}, and agrees that there is a path`, () => {
     const bytes = Uint8Array.from(
       readFileSync(new URL(`../fixtures/${name}.bin`, import.meta.url)),

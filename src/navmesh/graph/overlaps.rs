@@ -73,7 +73,10 @@ impl Fit {
         };
         let length = |edge: Edge| edge.from.flat_distance(edge.to);
         let is_sliver = length(stretch) <= self.hair.min(length(one).min(length(other)) / 4.0);
-        Some(Overlap { pair, stretch, gap, is_sliver })
+        // Each edge is split in its own order, so the stretch must have a length along both.
+        let runs_along_both = progress(one, stretch.from) < progress(one, stretch.to)
+            && progress(other, stretch.to) < progress(other, stretch.from);
+        runs_along_both.then_some(Overlap { pair, stretch, gap, is_sliver })
     }
 
     /// Every overlap, with those that should win a contest for an edge first.
