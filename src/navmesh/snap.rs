@@ -41,12 +41,8 @@ impl Snap {
         visit: &mut dyn FnMut(&'a Tile, &Shape, usize),
     ) {
         for &tile in tiles {
-            let shape = &tile.shape;
-            shape.near(bounds, &mut |polygon| {
-                if self.excluded >> shape.soup.areas[polygon] & 1 == 0 {
-                    visit(tile, shape, polygon);
-                }
-            });
+            tile.shape
+                .near(bounds, self.excluded, &mut |polygon| visit(tile, &tile.shape, polygon));
         }
     }
 

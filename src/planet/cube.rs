@@ -50,7 +50,11 @@ impl Cube {
     pub fn new(side: u32) -> Self {
         // At least one blocked row parts the faces, and no cluster spans two of them.
         let pitch = (side + 1).next_multiple_of(squares::SIDE);
-        Self { side: side as i32, layout: Layout::of_faces(FACES as u32, side, side, pitch) }
+        Self::over(Layout::of_faces(FACES as u32, side, side, pitch))
+    }
+
+    pub fn over(layout: Layout) -> Self {
+        Self { side: layout.width as i32, layout }
     }
 
     #[inline(always)]
@@ -132,7 +136,7 @@ impl Cube {
 
 impl Address for PlanetCell {
     fn require(self, layout: &Layout) -> Result<Node> {
-        let cube = Cube { side: layout.width as i32, layout: *layout };
+        let cube = Cube::over(*layout);
         cube.locate(self, ["face", "x", "z"])?.ok_or_else(|| {
             self.blame(error!(
                 OutsideGrid,

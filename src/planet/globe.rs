@@ -39,7 +39,7 @@ pub struct Globe<'a> {
 impl<'a> Globe<'a> {
     pub fn new(config: &PlanetConfig, terrain: &'a Terrain) -> Self {
         Self {
-            cube: Cube { side: config.face_size as i32, layout: terrain.layout },
+            cube: Cube::over(terrain.layout),
             radius: config.radius,
             terrain,
             on_face: Moves::new(&terrain.open, terrain.layout.stride, config.diagonal),

@@ -43,7 +43,7 @@ impl Planet {
     }
 
     fn assemble(config: PlanetConfig, terrain: Terrain) -> Self {
-        Self { config, cube: Cube::new(config.face_size), terrain, caches: Caches::default() }
+        Self { config, cube: Cube::over(terrain.layout), terrain, caches: Caches::default() }
     }
 
     pub fn config(&self) -> &PlanetConfig {

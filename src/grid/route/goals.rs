@@ -1,9 +1,9 @@
 //! The goals of a search, arranged so that even very many are quick to measure against.
 
-use crate::base::memory::Allocated;
+use crate::base::sort::sort_by_key;
 use crate::grid::heuristic::Metric;
 use crate::grid::layout::Position;
-use crate::search::{Entry, Estimate, Heap, Queue};
+use crate::search::Estimate;
 
 /// Past this many, an estimate aims at the box around the goals and not at each.
 const MOST_AIMED_AT: usize = 16;
@@ -24,17 +24,17 @@ impl Goals {
     }
 
     /// There must be at least one.
-    pub fn many(mut positions: Vec<Position>) -> Allocated<Self> {
+    pub fn many(mut positions: Vec<Position>) -> Self {
         let mut goals = Self::one(positions[0]);
         for &Position { x, z } in &positions {
             goals.low = Position { x: goals.low.x.min(x), z: goals.low.z.min(z) };
             goals.high = Position { x: goals.high.x.max(x), z: goals.high.z.max(z) };
         }
         if goals.low != goals.high {
-            arrange(&mut positions, false, &mut Heap::default())?;
+            arrange(&mut positions, false);
             goals.tree = positions;
         }
-        Ok(goals)
+        goals
     }
 
     #[inline(always)]
@@ -80,21 +80,14 @@ fn along(position: Position, on_z: bool) -> i32 {
     if on_z { position.z } else { position.x }
 }
 
-/// Sorts with the search's own heap, since the standard sort would add 3 kB to the download.
-fn arrange(goals: &mut [Position], on_z: bool, heap: &mut Heap) -> Allocated {
+fn arrange(goals: &mut [Position], on_z: bool) {
     if goals.len() < 2 {
-        return Ok(());
+        return;
     }
-    for &goal in goals.iter() {
-        heap.push(Entry::new(0.0, along(goal, on_z) as u32, (goal.x << 16 | goal.z) as u32))?;
-    }
-    for goal in goals.iter_mut() {
-        let packed = heap.pop(|_| true)?.unwrap_or_default() as i32;
-        *goal = Position { x: packed >> 16, z: packed & 0xffff };
-    }
+    sort_by_key(goals, |&goal| (along(goal, on_z), along(goal, !on_z)));
     let middle = goals.len() / 2;
-    arrange(&mut goals[..middle], !on_z, heap)?;
-    arrange(&mut goals[middle + 1..], !on_z, heap)
+    arrange(&mut goals[..middle], !on_z);
+    arrange(&mut goals[middle + 1..], !on_z);
 }
 
 fn descend(tree: &[Position], on_z: bool, from: Position, mut limit: u32) -> u32 {

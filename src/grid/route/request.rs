@@ -104,7 +104,7 @@ impl Request {
         Ok(match goals[..] {
             _ if !view.is_open(start) => Self::refused(RouteStatus::BlockedStart),
             [] => Self::refused(RouteStatus::Unreachable),
-            _ => Self::accepted(settings, start, Goals::many(goals)?, goal_status),
+            _ => Self::accepted(settings, start, Goals::many(goals), goal_status),
         })
     }
 

@@ -89,6 +89,11 @@ impl Polygon {
         edges(self.sides.len(), |index| self.sides[index].from)
     }
 
+    /// A measure of its size, by which to fit a queue.
+    pub fn rough_perimeter(&self) -> f64 {
+        self.edges().map(|edge| edge.vector().rough_length()).sum()
+    }
+
     /// For each side and then each jump, its node if there is a polygon beyond.
     pub fn gates(&self) -> impl Iterator<Item = Option<Node>> {
         let sides = self.sides.iter().map(|side| (side.neighbour, side.node));

@@ -129,9 +129,11 @@ impl NavMesh {
             let goal = ends.goal.point;
             let (status, last) = match search.step(&mut cones, budget.min(settings.max_nodes))? {
                 Progress::Found { .. } => (PathStatus::Found, Some((goal, search.parent(GOAL)))),
-                Progress::Paused => {
+                Progress::Paused if search.visited() == settings.max_nodes => {
                     (PathStatus::BudgetExceeded, nearest_to_goal(&view, goal, cones.trails.all()))
                 }
+                // Only our own budget ran out, so no caller will see a partial path.
+                Progress::Paused => (PathStatus::BudgetExceeded, None),
                 Progress::Exhausted => (PathStatus::Unreachable, None),
             };
             let way = last

@@ -32,8 +32,7 @@ pub struct Request {
 /// Fits the shared queue to steps about the size of the start's polygon.
 pub fn fit_queue(search: &mut PlainSearch, view: &View, ends: &Ends) {
     let polygon = view.graph.polygon(ends.start.homes[0]);
-    let perimeter: f64 = polygon.edges().map(|edge| edge.vector().rough_length()).sum();
-    let span = perimeter + ends.start.point.distance(ends.goal.point) / 4.0;
+    let span = polygon.rough_perimeter() + ends.start.point.distance(ends.goal.point) / 4.0;
     search.frontier.queue.set_span((span * view.rate(polygon)).max(1e-100));
 }
 

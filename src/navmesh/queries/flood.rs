@@ -31,8 +31,7 @@ impl View<'_> {
         search: &mut PlainSearch,
     ) -> Allocated {
         let home = self.graph.polygon(from.homes[0]);
-        let perimeter: f64 = home.edges().map(|edge| edge.vector().rough_length()).sum();
-        search.frontier.queue.set_span(perimeter.max(1e-100));
+        search.frontier.queue.set_span(home.rough_perimeter().max(1e-100));
         search.restart(self.graph.polygons.entries.len(), &[])?;
         for &slot in &from.homes {
             search.frontier.reach(

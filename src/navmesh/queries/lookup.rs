@@ -74,9 +74,8 @@ impl NavMesh {
         let (mut ids, mut room) = (Vec::new(), Ok(()));
         for tile in self.tiles.near(&bounds) {
             let shape = &tile.shape;
-            shape.near(&bounds, &mut |polygon| {
-                let is_included = excluded >> shape.soup.areas[polygon] & 1 == 0;
-                if is_included && shape.surface(polygon).any(|triangle| triangle.meets(&bounds)) {
+            shape.near(&bounds, excluded, &mut |polygon| {
+                if shape.surface(polygon).any(|triangle| triangle.meets(&bounds)) {
                     room = room.and_then(|()| ids.try_push(tile.first_id + polygon as f64));
                 }
             });

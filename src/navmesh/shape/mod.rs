@@ -74,10 +74,11 @@ impl Shape {
             .chain(self.fan(polygon).take_while(|_| detail.is_empty()))
     }
 
-    /// Calls `visit` with each polygon whose box meets this one.
-    pub fn near(&self, bounds: &Bounds, visit: &mut dyn FnMut(usize)) {
+    /// Calls `visit` with each polygon whose box meets this one, unless its area is excluded.
+    pub fn near(&self, bounds: &Bounds, excluded: u64, visit: &mut dyn FnMut(usize)) {
         self.tree.near(bounds, &mut |polygon| {
-            if self.has_area[polygon] && self.bounds[polygon].meets(bounds) {
+            let is_included = excluded >> self.soup.areas[polygon] & 1 == 0;
+            if is_included && self.has_area[polygon] && self.bounds[polygon].meets(bounds) {
                 visit(polygon);
             }
         });
