@@ -2,6 +2,7 @@
 
 import {
   ArgWriter,
+  type Opaque,
   variantWriter,
   type Write,
   writeAreaCosts,
@@ -19,12 +20,14 @@ import {
 } from './core.js';
 
 /** The options of `findPaths`, which returns no points. */
-export type BatchOptions = Omit<SearchOptions, 'y' | 'smooth'>;
+export type BatchOptions = Omit<SearchOptions, 'y' | 'smooth' | 'radius'>;
 
 /** What to build tables for. */
 export interface PrepareOptions extends Omit<AgentOptions, 'avoid'> {
   /** The mode that later searches will use. */
   mode: SearchMode;
+  /** Stop after about this many milliseconds. The next call goes on. By default there is no limit. */
+  maxMs?: number;
 }
 
 const PAIR_KEYS: readonly string[] = ['x', 'z'];
@@ -37,8 +40,16 @@ export const CONFIG_KEYS: readonly string[] = [
   'defaultCost',
 ];
 const AGENT_KEYS: readonly string[] = ['filter', 'agentSize', 'avoid'];
-const BATCH_KEYS: readonly string[] = ['mode', 'maxVisited', 'partial', ...AGENT_KEYS];
-const SEARCH_KEYS: readonly string[] = [...BATCH_KEYS, 'y', 'smooth'];
+const BATCH_KEYS: readonly string[] = [
+  'mode',
+  'maxVisited',
+  'partial',
+  'within',
+  'goalSize',
+  'lineOfSight',
+  ...AGENT_KEYS,
+];
+const SEARCH_KEYS: readonly string[] = [...BATCH_KEYS, 'y', 'smooth', 'radius'];
 
 const writeMode: Write = variantWriter(constants.searchModes);
 const writeDiagonal: Write = variantWriter(constants.diagonalPolicies);
@@ -107,6 +118,11 @@ function writeAgentFields(args: ArgWriter, { filter, agentSize, avoid }: Fields)
     .optional('avoid', avoid, writeCells);
 }
 
+function writeGoalSize(args: ArgWriter, name: string, value: unknown): void {
+  const { width, height } = object(name, value, 'an object with width and height');
+  args.push(numberField(name, 'width', width)).push(numberField(name, 'height', height));
+}
+
 function writeQueryFields(args: ArgWriter, fields: Fields): void {
   writeAgentFields(args, fields);
   args
@@ -115,6 +131,10 @@ function writeQueryFields(args: ArgWriter, fields: Fields): void {
     .optional('mode', fields.mode, writeMode)
     .optional('partial', fields.partial, writeBoolean)
     .optional('smooth', fields.smooth, writeBoolean)
+    .optional('radius', fields.radius, writeNumber)
+    .optional('within', fields.within, writeNumber)
+    .optional('goalSize', fields.goalSize, writeGoalSize)
+    .optional('lineOfSight', fields.lineOfSight, writeBoolean)
     .optional('exactEnds', fields.exactEnds, writeBoolean)
     .optional('maxDistance', fields.maxDistance, writeNumber)
     .optional('reachableFrom', fields.reachableFrom, writeLoosePair);
@@ -142,7 +162,11 @@ export function optionArgs(value: unknown, keys: readonly string[]): ArgWriter |
   return args;
 }
 
-export function writePrepareOptions(args: ArgWriter, name: string, value: unknown): void {
-  const fields: Fields = record(name, value, ['mode', 'filter', 'agentSize']);
-  writeAgentFields(args.add('mode', fields.mode, writeMode), fields);
+/** The arguments of `prepare`, which may be sent many times, and its `maxMs`. */
+export function prepareArgs(value: unknown): [args: Opaque, maxMs: number] {
+  const fields: Fields = record('options', value, ['mode', 'filter', 'agentSize', 'maxMs']);
+  const maxMs: unknown = fields.maxMs;
+  const args: ArgWriter = new ArgWriter().add('mode', fields.mode, writeMode);
+  writeAgentFields(args, fields);
+  return [args.optional('maxMs', maxMs, writeNumber).save(), Number(maxMs)];
 }

@@ -18,6 +18,7 @@ export type {
   CellPatch,
   CellState,
   DiagonalPolicy,
+  GoalSize,
   GridConfig,
   NearestOptions,
   PathBatch,

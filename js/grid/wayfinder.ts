@@ -11,11 +11,11 @@ import {
   OPTION_KEYS,
   optionArgs,
   type PrepareOptions,
+  prepareArgs,
   writeCells,
   writeConfig,
   writeLoosePair,
   writeOptions,
-  writePrepareOptions,
 } from './arguments.js';
 import {
   type AgentOptions,
@@ -221,10 +221,17 @@ export class Wayfinder extends Disposer {
     return new SlicedSearch(instance, this.#handle, args.save(), readRoute);
   }
 
-  /** Builds now what a search with these options would otherwise build on first use. */
-  prepare(options: PrepareOptions): void {
-    const args: ArgWriter = new ArgWriter().add('options', options, writePrepareOptions);
-    this.#handle.use().prepare(instance.send(args));
+  /**
+   * Builds now what a search with these options would otherwise build on first use, or catches up
+   * with edits. Returns `true` once all is built, which with `maxMs` may take several calls.
+   */
+  prepare(options: PrepareOptions): boolean {
+    const [args, maxMs] = prepareArgs(options);
+    const deadline: number = maxMs > 0 ? performance.now() + maxMs : 0;
+    while (!this.#handle.use().prepare(instance.send(new ArgWriter().opaque(args)))) {
+      if (performance.now() >= deadline) return false;
+    }
+    return true;
   }
 
   /** Whether `findPath` would find a route. Takes constant time unless `avoid` is given. */

@@ -24,7 +24,9 @@ mod view;
 pub use agent::{AgentFilter, AgentOptions};
 pub use config::{GridConfig, WayfinderOptions};
 pub use query::{CellCost, FlowTables, NearestOptions, RayHit};
-pub use route::{PathBatch, PathSearch, Route, SearchMode, SearchOptions, WorldSearchOptions};
+pub use route::{
+    GoalSize, PathBatch, PathSearch, Route, SearchMode, SearchOptions, WorldSearchOptions,
+};
 pub use save::{SNAPSHOT_VERSION, SNAPSHOT_VERSION_WITH_AREAS, SnapshotCell, WayfinderSnapshot};
 pub use types::*;
 

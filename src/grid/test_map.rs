@@ -70,6 +70,16 @@ impl Map {
         grid
     }
 
+    /// Gives one cell new contents, here and in `grid`, and returns its index.
+    pub fn edit_at_random(&mut self, random: &mut Rng, grid: &mut Grid) -> usize {
+        let index = random.usize(..self.size());
+        self.blocked[index] = random.u8(..3) == 0;
+        self.weights[index] = self.weights[random.usize(..self.size())];
+        let (blocked, cost) = (Some(self.blocked[index]), Some(self.weights[index]));
+        grid.set_cell(self.cell(index), CellPatch { blocked, cost, area: None }).unwrap();
+        index
+    }
+
     fn open_index(&self, x: isize, z: isize) -> Option<usize> {
         let inside =
             (0..self.width as isize).contains(&x) && (0..self.height as isize).contains(&z);

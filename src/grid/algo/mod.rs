@@ -4,6 +4,7 @@
 pub mod alt;
 pub mod astar;
 pub mod dijkstra;
+pub mod dynamic_dijkstra;
 pub mod hpa;
 pub mod jps;
 pub mod line_of_sight;

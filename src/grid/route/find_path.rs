@@ -71,6 +71,10 @@ impl Grid {
         Ok(Route::new(self, outcome, &settings, None)?)
     }
 
+    pub fn prepare_some(&mut self, mode: SearchMode, options: &AgentOptions) -> Result<bool> {
+        self.prepare(mode, options).map(|()| true)
+    }
+
     /// Builds now whatever a search in this mode might otherwise build on first use.
     pub fn prepare(&mut self, mode: SearchMode, options: &AgentOptions) -> Result<()> {
         let agent = Agent::new(options, &self.terrain.layout)?;

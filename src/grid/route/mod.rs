@@ -10,6 +10,6 @@ mod sliced;
 pub use batch::PathBatch;
 pub(super) use find_path::Request;
 pub(super) use options::Settings;
-pub use options::{SearchMode, SearchOptions, WorldSearchOptions};
+pub use options::{GoalSize, SearchMode, SearchOptions, WorldSearchOptions};
 pub use result::Route;
 pub use sliced::PathSearch;

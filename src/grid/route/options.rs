@@ -1,6 +1,7 @@
 //! The options of a search, as given and as checked.
 
-use crate::base::error::Result;
+use crate::base::check;
+use crate::base::error::{Result, error};
 use crate::grid::agent::Agent;
 use crate::grid::config::check_coordinate;
 use crate::grid::{AgentOptions, Grid};
@@ -9,9 +10,10 @@ use serde::Serialize;
 use strum::VariantArray;
 use tsify::Tsify;
 
-/// How to search. `'standard'` equals the original package to the bit. `'fast'` and `'prepared'`
-/// give an equally cheap route sooner; `'prepared'` builds tables on its first use after an edit.
-/// `'hierarchical'` gives a nearly cheapest route, and suits huge maps that are edited.
+/// How to search. `'auto'` suits most games: it is quick on any terrain, and its long routes over
+/// weights are nearly the cheapest. `'standard'` equals the original package to the bit. `'fast'` and
+/// `'prepared'` give an equally cheap route sooner, the second from large tables. `'hierarchical'`
+/// gives a nearly cheapest route on any ground.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Tsify, VariantArray)]
 #[serde(rename_all = "kebab-case")]
 pub enum SearchMode {
@@ -20,6 +22,16 @@ pub enum SearchMode {
     Fast,
     Prepared,
     Hierarchical,
+    Auto,
+}
+
+/// The extent of a goal, in cells.
+#[derive(Clone, Copy, Debug, Tsify)]
+pub struct GoalSize {
+    /// Toward +x: an integer from 1.
+    pub width: f64,
+    /// Toward +z: an integer from 1.
+    pub height: f64,
 }
 
 /// The options of a search.
@@ -43,6 +55,19 @@ pub struct SearchOptions {
     /// Keep only the corners of straight legs in `points`.
     #[tsify(optional)]
     pub smooth: bool,
+    /// With `smooth`, keep the legs this far from blocked cells: in world units, up to half a cell.
+    #[tsify(optional)]
+    pub radius: Option<f64>,
+    /// End at the cheapest cell whose centre is at most this many cells from a goal cell's. The goal
+    /// may then be blocked. 1.5 is "next to it". Default 0.
+    #[tsify(optional)]
+    pub within: Option<f64>,
+    /// Makes the goal a rectangle, from its cell toward +x and +z.
+    #[tsify(optional)]
+    pub goal_size: Option<GoalSize>,
+    /// With `within`, also ask for a clear ray to that goal cell. The goal's own cells never stop it.
+    #[tsify(optional)]
+    pub line_of_sight: bool,
 }
 
 /// The options of a search between world points.
@@ -64,6 +89,8 @@ pub struct Settings {
     pub mode: SearchMode,
     pub partial: bool,
     pub smooth: bool,
+    /// In world units.
+    pub radius: f64,
     /// Any route will do, so the search may jump whatever the weights.
     pub ignores_weights: bool,
 }
@@ -77,6 +104,7 @@ impl Settings {
             mode: options.mode,
             partial: options.partial,
             smooth: options.smooth,
+            radius: check_radius(options, grid.config.cell_size)?,
             ignores_weights: false,
         })
     }
@@ -90,7 +118,23 @@ impl Settings {
             mode: SearchMode::Fast,
             partial: false,
             smooth: false,
+            radius: 0.0,
             ignores_weights: true,
         }
     }
+}
+
+fn check_radius(options: &SearchOptions, cell_size: f64) -> Result<f64> {
+    let radius = options.radius.unwrap_or(0.0);
+    if radius > cell_size / 2.0 {
+        return Err(error!(
+            InvalidInput,
+            "radius must be at most half a cell, which is ",
+            cell_size / 2.0,
+            ", but is ",
+            radius,
+            ". Use agentSize for a wider agent."
+        ));
+    }
+    check::number("radius", radius, 0.0, cell_size / 2.0)
 }

@@ -2,6 +2,7 @@
 
 use super::GridCore;
 use super::records::{CellCosts, QueryOptions, read_options, read_query};
+use crate::base::check;
 use crate::base::error::Result;
 use crate::cells::Cell;
 use crate::grid::{FlowTables, NearestOptions, PathBatch, PathSearch, WorldSearchOptions, WorldXZ};
@@ -68,9 +69,16 @@ impl GridCore {
         Ok(SearchCore { search: self.grid.begin_path(start, goal, &options.search)? })
     }
 
-    pub fn prepare(&mut self, args: Args) -> Result<()> {
-        let (mode, OrDefault(agent)) = read_args(args)?;
-        self.grid.prepare(mode, &agent)
+    /// With `maxMs`, does one short piece of the work. JavaScript keeps the time.
+    pub fn prepare(&mut self, args: Args) -> Result<bool> {
+        let (mode, OrDefault(agent), max_ms) = read_args(args)?;
+        match max_ms {
+            None => self.grid.prepare(mode, &agent).map(|()| true),
+            Some(max_ms) => {
+                check::number("maxMs", max_ms, 0.0, f64::INFINITY)?;
+                self.grid.prepare_some(mode, &agent)
+            }
+        }
     }
 
     #[wasm_bindgen(js_name = isReachable)]

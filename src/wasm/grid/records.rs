@@ -3,7 +3,7 @@
 use crate::base::error::Result;
 use crate::cells::{Cell, DiagonalPolicy, LIMITS, RouteStatus};
 use crate::grid::{
-    AgentFilter, AgentOptions, CellCost, CellEdit, CellState, GridConfig, RayHit, Route,
+    AgentFilter, AgentOptions, CellCost, CellEdit, CellState, GoalSize, GridConfig, RayHit, Route,
     SNAPSHOT_VERSION, SNAPSHOT_VERSION_WITH_AREAS, SearchMode, SearchOptions, SnapshotCell,
     WayfinderOptions, WayfinderSnapshot, WorldXZ,
 };
@@ -41,8 +41,10 @@ decode! {
     WayfinderOptions { width, height, cell_size, origin, diagonal, default_cost }
     AgentFilter { costs: OrDefault, exclude: OrDefault }
     AgentOptions { agent_size, filter, avoid: OrDefault }
+    GoalSize { width, height }
     SearchOptions {
-        agent: OrDefault, max_visited, y, mode: OrDefault, partial: OrDefault, smooth: OrDefault
+        agent: OrDefault, max_visited, y, mode: OrDefault, partial: OrDefault, smooth: OrDefault,
+        radius, within, goal_size, line_of_sight: OrDefault
     }
     QueryOptions { search, exact_ends: OrDefault, max_distance, reachable_from }
 }
