@@ -7,7 +7,7 @@
 //! only if the map's steps are symmetric.
 
 use super::island_chunk::{Chunk, Island, RegionEdge, SIDE};
-use super::{DiagonalPolicy, Layout, Position};
+use super::{DiagonalPolicy, Layout, Position, Rect};
 use crate::base::bits::Bits;
 use crate::base::memory::{self, AllocResult, Growable};
 use crate::base::union_find::UnionFind;
@@ -15,6 +15,8 @@ use crate::search::Node;
 
 /// Labelling a chunk takes about as long as expanding this many nodes.
 const WORK_PER_CHUNK: u32 = 200;
+
+const CHUNKS_PER_PART: u32 = 16;
 
 /// The steps out of a chunk that it keeps edges for. Islands ignore direction, so the other
 /// four are some other chunk's.
@@ -77,6 +79,23 @@ impl Islands {
         &self.islands
     }
 
+    /// Whether an island has any cell in the chunk that holds `cell`.
+    pub fn is_in_chunk(&self, island: Island, cell: Position) -> bool {
+        let chunk = self.chunk_of(cell);
+        let regions = &self.island_of_region[self.first_regions[chunk] as usize..];
+        let mut numbers = regions.iter().take(self.chunks[chunk].regions.len());
+        numbers.any(|&number| self.islands[number as usize] == island)
+    }
+
+    /// The box around the chunks that an island has cells in.
+    pub fn bounds(&self, island: Island) -> Rect {
+        let corners = (0..self.chunks.len()).map(|chunk| self.corner_of(chunk));
+        let squares = corners
+            .filter(|&corner| self.is_in_chunk(island, corner))
+            .map(|low| Rect { low, high: low.moved((1, 1), SIDE as i32 - 1) });
+        squares.reduce(Rect::union).unwrap_or_default().clipped_to(self.layout.bounds())
+    }
+
     /// Notes that a cell has opened or closed.
     pub fn invalidate(&mut self, cell: Position) {
         if self.needs.is_empty() {
@@ -100,12 +119,20 @@ impl Islands {
 
     pub fn refresh(&mut self, open: &Bits) -> AllocResult {
         if self.stale_chunks > 0 {
-            self.refresh_chunks(open)?;
+            self.refresh_chunks(open, u32::MAX)?;
             self.join_regions()?;
-            self.needs.fill(Need::Nothing);
             self.stale_chunks = 0;
         }
         Ok(())
+    }
+
+    /// Does a small part of a refresh, and says whether the islands are now up to date.
+    pub fn refresh_some(&mut self, open: &Bits) -> AllocResult<bool> {
+        let is_labelled = self.stale_chunks == 0 || self.refresh_chunks(open, CHUNKS_PER_PART)?;
+        if is_labelled {
+            self.refresh(open)?;
+        }
+        Ok(is_labelled)
     }
 
     pub fn heap_bytes(&self) -> usize {
@@ -131,24 +158,32 @@ impl Islands {
         }
     }
 
-    fn refresh_chunks(&mut self, open: &Bits) -> AllocResult {
+    /// Labels chunks, and then finds their edges, up to `budget` times. Says whether none is left.
+    fn refresh_chunks(&mut self, open: &Bits, mut budget: u32) -> AllocResult<bool> {
         if self.needs.is_empty() {
             self.chunks = memory::collected((0..self.stale_chunks).map(|_| Chunk::default()))?;
             self.needs = memory::filled(Need::LabelsAndEdges, self.chunks.len())?;
         }
-        for index in 0..self.chunks.len() {
-            if self.needs[index] == Need::LabelsAndEdges {
-                self.chunks[index] =
-                    Chunk::label(open, &self.layout, self.corner_of(index), self.joins_diagonally)?;
-            }
-        }
-        for index in 0..self.chunks.len() {
-            if self.needs[index] != Need::Nothing {
-                self.chunks[index].edges = self.find_edges(open, index)?;
+        for (need, left) in [(Need::LabelsAndEdges, Need::Edges), (Need::Edges, Need::Nothing)] {
+            for index in 0..self.chunks.len() {
+                if self.needs[index] != need {
+                    continue;
+                }
+                if budget == 0 {
+                    return Ok(false);
+                }
+                if need == Need::Edges {
+                    self.chunks[index].edges = self.find_edges(open, index)?;
+                } else {
+                    let corner = self.corner_of(index);
+                    self.chunks[index] =
+                        Chunk::label(open, &self.layout, corner, self.joins_diagonally)?;
+                }
+                (self.needs[index], budget) = (left, budget - 1);
             }
         }
         self.chunk_bytes = self.chunks.iter().map(Chunk::heap_bytes).sum();
-        Ok(())
+        Ok(true)
     }
 
     fn find_edges(&self, open: &Bits, chunk: usize) -> AllocResult<Vec<RegionEdge>> {

@@ -37,6 +37,73 @@ impl Position {
     }
 }
 
+/// The cells from `low` to `high`, both included.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rect {
+    pub low: Position,
+    pub high: Position,
+}
+
+impl Rect {
+    pub fn of(cell: Position) -> Self {
+        Self { low: cell, high: cell }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            low: Position { x: self.low.x.min(other.low.x), z: self.low.z.min(other.low.z) },
+            high: Position { x: self.high.x.max(other.high.x), z: self.high.z.max(other.high.z) },
+        }
+    }
+
+    pub fn grown(self, x: i32, z: i32) -> Self {
+        Self { low: self.low.moved((x, z), -1), high: self.high.moved((x, z), 1) }
+    }
+
+    /// Each corner moved to the nearest cell of `other`: the intersection, if there is one.
+    pub fn clipped_to(self, other: Self) -> Self {
+        Self { low: other.nearest_to(self.low), high: other.nearest_to(self.high) }
+    }
+
+    pub fn nearest_to(self, cell: Position) -> Position {
+        Position {
+            x: cell.x.max(self.low.x).min(self.high.x),
+            z: cell.z.max(self.low.z).min(self.high.z),
+        }
+    }
+
+    pub fn contains(self, cell: Position) -> bool {
+        self.nearest_to(cell) == cell
+    }
+
+    /// How far apart the nearest two cells are, on x and on z.
+    pub fn gap(self, other: Self) -> (u32, u32) {
+        let x = (self.low.x - other.high.x).max(other.low.x - self.high.x);
+        let z = (self.low.z - other.high.z).max(other.low.z - self.high.z);
+        (x.max(0) as u32, z.max(0) as u32)
+    }
+
+    pub fn squared_distance(self, other: Self) -> u32 {
+        let (x, z) = self.gap(other);
+        x * x + z * z
+    }
+
+    pub fn width(self) -> u32 {
+        (self.high.x - self.low.x + 1) as u32
+    }
+
+    pub fn height(self) -> u32 {
+        (self.high.z - self.low.z + 1) as u32
+    }
+
+    /// In reading order.
+    pub fn cells(self) -> impl Iterator<Item = Position> {
+        (0..self.width() * self.height()).map(move |index| {
+            self.low.moved(((index % self.width()) as i32, (index / self.width()) as i32), 1)
+        })
+    }
+}
+
 /// The outermost cells of the rectangle from 0, 0 to `last`, in reading order.
 pub fn border(last: Position) -> impl Iterator<Item = Position> {
     (0..last.z + 1).flat_map(move |z| {
@@ -118,6 +185,11 @@ impl Layout {
     /// How many blocked rows lie between the faces before a row, counting `per_face` rows to each.
     fn rows_between(&self, row: u32, per_face: u32) -> u32 {
         if row < per_face { 0 } else { row / per_face * (self.face_pitch - self.face_height) }
+    }
+
+    pub fn bounds(&self) -> Rect {
+        let high = Position { x: self.width as i32 - 1, z: self.height as i32 - 1 };
+        Rect { low: Position::default(), high }
     }
 
     pub fn contains(&self, position: Position) -> bool {

@@ -25,9 +25,9 @@ mod weight_stats;
 
 pub use clusters::{CLOSE_DELAY, CLUSTER_SIDE, GridClusters, STEPS_PER_ABSTRACT_EDGE};
 pub use edits::EditListener;
-pub use island_chunk::Island;
+pub use island_chunk::{Island, SIDE as CHUNK_SIDE};
 pub use islands::Islands;
-pub use layout::{CellAddress, Layout, Position, border};
+pub use layout::{CellAddress, Layout, Position, Rect, border};
 pub use moves::{CellGraph, DIRECTIONS, Moves, around};
 pub use passability::{Footprint, Passability};
 pub use save::{TerrainReader, TerrainWriter, read_layer, read_policy, runs};

@@ -105,6 +105,16 @@ impl Passability {
         Ok(&self.islands)
     }
 
+    /// Does a small part of bringing them up to date, and says whether they now are.
+    pub fn label_some(&mut self) -> AllocResult<bool> {
+        self.islands.refresh_some(&self.open)
+    }
+
+    /// The islands as they were last brought up to date.
+    pub fn known_islands(&self) -> &Islands {
+        &self.islands
+    }
+
     /// The island of a cell, unless it is blocked.
     pub fn island_at(&mut self, node: Node) -> AllocResult<Option<Island>> {
         if !self.open.get(node) {

@@ -13,6 +13,7 @@ use crate::search::Node;
 
 const LEAF_NODES: u32 = 48;
 const FAN_OUT: usize = 16;
+const LEAVES_PER_PART: usize = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct WeightStats {
@@ -89,39 +90,50 @@ impl WeightStats {
 
 #[derive(Default)]
 pub struct WeightStatsTree {
-    /// From the leaves up to the root. Empty until a search needs it.
+    /// From the leaves up to the root. Empty until a search needs it, and one level while it is built.
     levels: Vec<Vec<WeightStats>>,
+    is_built: bool,
 }
 
 impl WeightStatsTree {
     pub fn root(&mut self, terrain: &Terrain) -> AllocResult<WeightStats> {
-        if terrain.weights.values().is_none() && terrain.areas.values().is_none() {
-            return Ok(WeightStats::of_cell(terrain.weights.fill, terrain.areas.fill));
-        }
-        if self.levels.is_empty() {
-            *self = Self::build(terrain)?;
-        }
-        Ok(self.levels[self.levels.len() - 1][0])
+        while !self.build_some(terrain)? {}
+        let root = self.levels.last().map(|level| level[0]);
+        Ok(root.unwrap_or(WeightStats::of_cell(terrain.weights.fill, terrain.areas.fill)))
+    }
+
+    /// Builds a small part of the tree, if the terrain needs one, and says whether it is now whole.
+    pub fn build_some(&mut self, terrain: &Terrain) -> AllocResult<bool> {
+        let is_plain = terrain.weights.values().is_none() && terrain.areas.values().is_none();
+        if self.is_built || is_plain { Ok(true) } else { self.add_leaves(terrain) }
     }
 
     #[cold]
-    fn build(terrain: &Terrain) -> AllocResult<Self> {
-        let leaves = 0..terrain.layout.node_count().div_ceil(LEAF_NODES as usize);
-        let mut level = memory::collected(leaves.map(|leaf| WeightStats::of_leaf(terrain, leaf)))?;
-        let mut levels = Vec::new();
-        while level.len() > 1 {
-            let branches = 0..level.len().div_ceil(FAN_OUT);
-            let above =
-                memory::collected(branches.map(|branch| WeightStats::of_branch(&level, branch)))?;
-            levels.push(std::mem::replace(&mut level, above));
+    fn add_leaves(&mut self, terrain: &Terrain) -> AllocResult<bool> {
+        let count = terrain.layout.node_count().div_ceil(LEAF_NODES as usize);
+        if self.levels.is_empty() {
+            self.levels.push(memory::with_capacity(count)?);
         }
-        levels.push(level);
-        Ok(Self { levels })
+        let leaves = &mut self.levels[0];
+        let missing = (leaves.len()..count).take(LEAVES_PER_PART);
+        leaves.extend(missing.map(|leaf| WeightStats::of_leaf(terrain, leaf)));
+        if leaves.len() == count {
+            while let Some(level) = self.levels.last().filter(|level| level.len() > 1) {
+                let branches = 0..level.len().div_ceil(FAN_OUT);
+                let above = branches.map(|branch| WeightStats::of_branch(level, branch));
+                self.levels.push(memory::collected(above)?);
+            }
+            self.is_built = true;
+        }
+        Ok(self.is_built)
     }
 
     /// Catches up with a change to one cell.
     pub fn update(&mut self, terrain: &Terrain, node: Node) {
         let mut index = (node / LEAF_NODES) as usize;
+        if self.levels.first().is_none_or(|leaves| index >= leaves.len()) {
+            return;
+        }
         for height in 0..self.levels.len() {
             self.levels[height][index] = match height {
                 0 => WeightStats::of_leaf(terrain, index),

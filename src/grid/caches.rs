@@ -6,15 +6,15 @@
 use super::GridConfig;
 use super::agent::{Agent, AgentProfile};
 use super::algo::alt::Landmarks;
-use super::algo::hpa::GridHierarchy;
 use super::algo::jps::JpsTables;
+use super::algo::overlay::{Overlay, OverlayKind};
 use super::view::{View, Weights};
+use crate::base::bits::Bits;
 use crate::base::lru::{HeapBytes, Lru};
 use crate::base::memory::AllocResult;
 use crate::cells::{
     CellData, EditListener, Footprint, Passability, Terrain, WeightStats, WeightStatsTree,
 };
-use crate::hierarchy::Hierarchy;
 use crate::search::Node;
 
 /// The tables that follow from a footprint alone, whatever the weights.
@@ -34,15 +34,20 @@ impl HeapBytes for FootprintTables {
 pub struct Wanted {
     pub jps: bool,
     pub landmarks: bool,
-    pub hierarchy: bool,
+    pub overlay: Option<OverlayKind>,
+    /// Leaves the agent's avoided cells open in the view.
+    pub ignores_avoid: bool,
 }
 
 /// An agent's view, and those of its tables that were [`Wanted`].
 pub struct Tables<'a> {
     pub view: View<'a>,
     pub jps: Option<&'a mut JpsTables>,
-    pub landmarks: Option<&'a Landmarks>,
-    pub hierarchy: Option<&'a mut Hierarchy>,
+    /// Ready for the start's island, if there is a start.
+    pub landmarks: Option<&'a mut Landmarks>,
+    pub overlay: Option<&'a mut Overlay>,
+    /// The cells that are not blocked, whoever the agent is.
+    pub unblocked: &'a Bits,
 }
 
 #[derive(Default)]
@@ -50,7 +55,7 @@ pub struct Caches {
     weight_stats: WeightStatsTree,
     footprints: Lru<FootprintTables>,
     landmarks: Lru<Landmarks>,
-    hierarchies: Lru<GridHierarchy>,
+    overlays: Lru<Overlay>,
 }
 
 impl Caches {
@@ -61,6 +66,11 @@ impl Caches {
             Some(factors) => stats.scaled(factors, agent.footprint.excluded),
             None => stats,
         })
+    }
+
+    /// Builds a small part of what those take, and says whether they are ready.
+    pub fn build_some_weight_stats(&mut self, terrain: &Terrain) -> AllocResult<bool> {
+        self.weight_stats.build_some(terrain)
     }
 
     pub fn passability(
@@ -84,7 +94,8 @@ impl Caches {
         let FootprintTables { passability, jps } =
             footprint_tables(&mut self.footprints, config, terrain, agent.footprint)?;
         let view = View::new(config, Weights::of(terrain, agent), passability);
-        let mut tables = Tables { view, jps: None, landmarks: None, hierarchy: None };
+        let mut tables =
+            Tables { view, jps: None, landmarks: None, overlay: None, unblocked: &terrain.open };
 
         if wanted.jps {
             let jps = match jps {
@@ -95,18 +106,22 @@ impl Caches {
             tables.jps = Some(jps);
         }
         if let Some(stats) = stats {
-            let build = || Landmarks::build(&mut tables.view, AgentProfile::of(agent), stats);
+            let build = || Landmarks::new(AgentProfile::of(agent), terrain.layout);
             let is_wanted = |known: &Landmarks| known.profile.includes(agent);
-            tables.landmarks = Some(self.landmarks.get_or_build(is_wanted, build)?);
+            let landmarks = self.landmarks.get_or_build(is_wanted, build)?;
+            landmarks.fit(&tables.view, stats.is_uniform())?;
+            if let Some(start) = start {
+                landmarks.prepare_for(&mut tables.view, start)?;
+            }
+            tables.landmarks = Some(landmarks);
         }
-        if wanted.hierarchy {
-            let build = || GridHierarchy::new(AgentProfile::of(agent), &terrain.layout);
-            let is_wanted = |known: &GridHierarchy| known.profile.includes(agent);
-            tables.hierarchy =
-                Some(&mut self.hierarchies.get_or_build(is_wanted, build)?.hierarchy);
+        if let Some(kind) = wanted.overlay {
+            let build = || Overlay::new(AgentProfile::of(agent), kind, &terrain.layout);
+            let is_wanted = |known: &Overlay| known.kind == kind && known.profile.includes(agent);
+            tables.overlay = Some(self.overlays.get_or_build(is_wanted, build)?);
         }
         // Last, so that no table is built with the avoided cells in it.
-        if !agent.avoid.is_empty() {
+        if !agent.avoid.is_empty() && !wanted.ignores_avoid {
             tables.view.avoid(agent, start.map(|start| terrain.layout.position(start)))?;
         }
         Ok(tables)
@@ -116,7 +131,7 @@ impl Caches {
         self.weight_stats.heap_bytes()
             + self.footprints.heap_bytes()
             + self.landmarks.heap_bytes()
-            + self.hierarchies.heap_bytes()
+            + self.overlays.heap_bytes()
     }
 }
 
@@ -143,10 +158,12 @@ impl EditListener for Caches {
                 }
             });
         }
-        for hierarchy in self.hierarchies.iter_mut() {
-            hierarchy.update(&terrain.layout, node);
+        for overlay in self.overlays.iter_mut() {
+            overlay.update(&terrain.layout, node);
         }
-        self.landmarks.clear();
+        for landmarks in self.landmarks.iter_mut() {
+            landmarks.update(node);
+        }
     }
 
     fn clear(&mut self) {

@@ -3,9 +3,10 @@
 
 use super::GridConfig;
 use super::agent::Agent;
+use super::algo::astar::LENGTHS;
 use crate::base::check::AREAS;
 use crate::base::memory::{AllocResult, Growable};
-use crate::cells::{Layout, Moves, Passability, Position, Terrain, around};
+use crate::cells::{DIRECTIONS, Layout, Moves, Passability, Position, Terrain, around};
 use crate::search::Node;
 
 /// Avoided cells are blocked in the cached passability itself, and opened again when the view is
@@ -52,6 +53,24 @@ impl<'a> View<'a> {
             });
         }
         Ok(())
+    }
+
+    /// Blocks one more open cell.
+    pub fn block(&mut self, cell: Position) -> AllocResult {
+        self.avoided.try_push(cell)?;
+        self.passability.set_temporarily(cell, false);
+        Ok(())
+    }
+
+    /// The cost of the step between two cells, or infinity if there is none.
+    pub fn step_cost(&self, from: Node, to: Node) -> f64 {
+        let (one, other) = (self.layout.position(from), self.layout.position(to));
+        match DIRECTIONS.iter().position(|&step| one.moved(step, 1) == other) {
+            Some(direction) if self.moves().leaving(from) >> direction & 1 == 1 => {
+                self.weights.at(to) * self.config.cell_size * LENGTHS[direction]
+            }
+            _ => f64::INFINITY,
+        }
     }
 }
 

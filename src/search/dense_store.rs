@@ -7,6 +7,8 @@ use crate::base::memory::{self, AllocResult, Growable};
 /// needed. Other maps keep their size, and each kind of map is a binary of its own.
 const HAS_HEADROOM: bool = cfg!(feature = "navmesh");
 
+const NODES_PER_PART: usize = 1 << 15;
+
 #[derive(Default)]
 pub struct DenseStore {
     states: Vec<NodeState>,
@@ -23,6 +25,24 @@ impl DenseStore {
         self.untracked = node_count;
     }
 
+    /// Does a small part of what a first reset does, and says whether nothing of that is left.
+    pub fn cover_some(&mut self, node_count: usize) -> AllocResult<bool> {
+        self.reserve(node_count)?;
+        self.cover(node_count.min(self.states.len() + NODES_PER_PART))?;
+        Ok(self.states.len() >= node_count)
+    }
+
+    fn reserve(&mut self, node_count: usize) -> AllocResult {
+        if self.states.capacity().min(self.parents.capacity()) < node_count {
+            // Freed first, so that the old and new arrays never add up.
+            *self = Self::default();
+            let capacity = node_count + if HAS_HEADROOM { node_count / 2 } else { 0 };
+            self.parents = memory::with_capacity(capacity)?;
+            self.states = memory::with_capacity(capacity)?;
+        }
+        Ok(())
+    }
+
     /// The states and parents of `count` nodes in a row.
     pub fn stretch(&self, first: Node, count: usize) -> (&[NodeState], &[Node]) {
         (&self.states[first as usize..][..count], &self.parents[first as usize..][..count])
@@ -31,13 +51,7 @@ impl DenseStore {
 
 impl Store for DenseStore {
     fn reset(&mut self, node_count: usize) -> AllocResult {
-        if self.states.capacity().min(self.parents.capacity()) < node_count {
-            // Freed first, so that the old and new arrays never add up.
-            *self = Self::default();
-            let capacity = node_count + if HAS_HEADROOM { node_count / 2 } else { 0 };
-            self.parents = memory::with_capacity(capacity)?;
-            self.states = memory::with_capacity(capacity)?;
-        }
+        self.reserve(node_count)?;
         self.cover(node_count)?;
         if self.untracked > 0 {
             self.states[..std::mem::take(&mut self.untracked)].fill(NodeState::UNREACHED);

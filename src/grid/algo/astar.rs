@@ -79,6 +79,20 @@ impl<G: Objective> Space for GridSpace<'_, G> {
         cost: f64,
         frontier: &mut Frontier<Q, S>,
     ) -> AllocResult {
+        self.expand_toward(u8::MAX, node, cost, frontier)
+    }
+}
+
+impl<G: Objective> GridSpace<'_, G> {
+    /// Offers only the steps whose bits are set in `directions`.
+    #[inline(always)]
+    pub fn expand_toward<Q: Queue, S: Store>(
+        &self,
+        directions: u8,
+        node: Node,
+        cost: f64,
+        frontier: &mut Frontier<Q, S>,
+    ) -> AllocResult {
         let stride = self.layout.stride;
         let step_costs = self.objective.step_costs(&self.weights, node, stride, self.cell_size);
         let known = around(node, stride, |first| {
@@ -96,7 +110,8 @@ impl<G: Objective> Space for GridSpace<'_, G> {
         }
 
         let here = self.layout.position(node);
-        for direction in ones((improved & self.objective.moves(&self.moves, node)).into()) {
+        let moves = directions & self.objective.moves(&self.moves, node);
+        for direction in ones((improved & moves).into()) {
             let (x, z) = DIRECTIONS[direction as usize];
             let next = node.wrapping_add_signed(self.offsets[direction as usize]);
             let estimate = self.objective.estimate(next, here.moved((x, z), 1));

@@ -4,7 +4,7 @@
 //! Invariant: a line is clear only if every cell that it runs through or along is open. It passes
 //! exactly through a corner only if both cells beside that are open, or corners may be cut.
 
-use crate::cells::{DiagonalPolicy, Position};
+use crate::cells::{DiagonalPolicy, Layout, Position};
 use crate::grid::view::View;
 use crate::grid::{GridConfig, WorldXZ};
 use crate::search::Node;
@@ -104,6 +104,25 @@ impl View<'_> {
         to: LinePoint,
         cross: &mut dyn FnMut(Node, f64),
     ) -> Option<Obstacle> {
+        let (layout, policy) = (self.layout, self.config.diagonal);
+        Tracer { layout, policy, is_open: |node| self.is_open(node) }.trace(from, to, cross)
+    }
+}
+
+/// Follows lines through any set of open cells.
+pub struct Tracer<F> {
+    pub layout: Layout,
+    pub policy: DiagonalPolicy,
+    pub is_open: F,
+}
+
+impl<F: Fn(Node) -> bool> Tracer<F> {
+    pub fn trace(
+        &self,
+        from: LinePoint,
+        to: LinePoint,
+        cross: &mut dyn FnMut(Node, f64),
+    ) -> Option<Obstacle> {
         let across = Axis { from: from.x, length: to.x - from.x, last_cell: to.cell.x };
         let along = Axis { from: from.z, length: to.z - from.z, last_cell: to.cell.z };
         let side = (across.side(from.cell.x), along.side(from.cell.z));
@@ -134,14 +153,14 @@ impl View<'_> {
     /// A line along a grid line touches the cell on its other side too. The border does not count.
     fn graze(&self, cell: Position, side: (i32, i32), t: f64) -> Option<Obstacle> {
         let other = cell.moved(side, 1);
-        let is_wall = self.layout.contains(other) && !self.is_open(self.layout.node(other));
+        let is_wall = self.layout.contains(other) && !(self.is_open)(self.layout.node(other));
         is_wall.then_some(Obstacle { t, cell: other, facing: (-side.0, -side.1) })
     }
 
     /// What stops a step out of `cell`. A diagonal step passes exactly through a corner.
     fn enter(&self, cell: Position, (x, z): (i32, i32), t: f64) -> Option<Obstacle> {
-        let is_blocked = |step| !self.is_open(self.layout.node(cell.moved(step, 1)));
-        let cuts_corners = self.config.diagonal == DiagonalPolicy::Always;
+        let is_blocked = |step| !(self.is_open)(self.layout.node(cell.moved(step, 1)));
+        let cuts_corners = self.policy == DiagonalPolicy::Always;
         let struck = match (is_blocked((x, 0)), is_blocked((0, z))) {
             (true, _) if !cuts_corners => (x, 0),
             (_, true) if !cuts_corners => (0, z),

@@ -94,7 +94,7 @@ pub fn worthwhile_distance(island: Island) -> f64 {
 
 /// The least squared distance from `cell` to an island, and how many of its cells are that near.
 /// `None` if the island is too far for that to be worth finding out.
-pub fn nearest_on_island(
+pub fn count_nearest(
     passability: &Passability,
     island: Island,
     cell: Position,

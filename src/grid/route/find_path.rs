@@ -5,22 +5,25 @@
 //!
 //! Invariant: the strategy follows from the terrain and the arguments, never from what is cached.
 
-use super::objective::{ClosestNode, GoalObjective, Goals};
+use super::objective::{ClosestNode, GoalObjective, Reach};
+use super::overlay_search::OverlaySearch;
 use super::result::Outcome;
 use super::{Route, SearchMode, SearchOptions, Settings, WorldSearchOptions};
 use crate::base::error::Result;
-use crate::base::memory::AllocResult;
-use crate::cells::{Cell, GridClusters, Position, RouteStatus, STEPS_PER_ABSTRACT_EDGE};
-use crate::grid::agent::{Agent, locate_all};
+use crate::base::memory::{self, AllocResult};
+use crate::cells::{Cell, Island, Position, RouteStatus};
+use crate::grid::agent::locate_all;
+use crate::grid::algo::alt::{AltTarget, Landmarks};
 use crate::grid::algo::astar::{DistanceHeuristic, GridSpace};
+use crate::grid::algo::goals::Goals;
 use crate::grid::algo::jps;
-use crate::grid::algo::ring_scan::nearest_on_island;
+use crate::grid::algo::nearest_reachable::{least_distance, nearest_on_island};
+use crate::grid::algo::overlay::OverlaySpace;
+use crate::grid::algo::ring_scan::count_nearest;
 use crate::grid::caches::{Tables, Wanted};
-use crate::grid::{AgentOptions, Grid, WorldXZ};
-use crate::hierarchy::HpaSearch;
+use crate::grid::{Grid, WorldXZ};
 use crate::search::{
-    BlockingSearch, IslandPolicy, IslandSearch, Node, Progress, Queue, Search, Store, UNLIMITED,
-    with_search,
+    BlockingSearch, IslandPolicy, IslandSearch, Node, Progress, Queue, Search, Store, with_search,
 };
 use std::f64::consts::SQRT_2;
 
@@ -30,6 +33,12 @@ const JUMP_SPAN: f64 = 128.0;
 const STEPS_PER_JUMP: u32 = 64;
 /// A search of no more jump points than this never waits for the islands.
 const SHORT_SEARCH: u32 = 500;
+/// The same for a search of an overlay. It waits no longer, since it may be building blocks.
+const SHORT_OVERLAY_SEARCH: u32 = 8000;
+/// How many single steps' worth one arc usually raises a node's priority at most.
+const STEPS_PER_ARC: f64 = 12.0;
+/// Landmarks guide a search only if it may end at no more cells than this.
+const MAX_LANDMARK_TARGETS: u64 = 4096;
 
 impl Grid {
     pub fn find_path(&mut self, start: Cell, goal: Cell, options: &SearchOptions) -> Result<Route> {
@@ -67,43 +76,19 @@ impl Grid {
         let start = self.terrain.layout.locate(start, ["start.x", "start.z"])?;
         let goals = locate_all("goals", goals, &self.terrain.layout)?;
         let settings = Settings::new(options, self)?;
+        settings.check_sight(goals.len(), &self.terrain.layout)?;
         let outcome = Request::to_any(self, &settings, start, goals)?.solve(self, &settings)?;
         Ok(Route::new(self, outcome, &settings, None)?)
     }
-
-    pub fn prepare_some(&mut self, mode: SearchMode, options: &AgentOptions) -> Result<bool> {
-        self.prepare(mode, options).map(|()| true)
-    }
-
-    /// Builds now whatever a search in this mode might otherwise build on first use.
-    pub fn prepare(&mut self, mode: SearchMode, options: &AgentOptions) -> Result<()> {
-        let agent = Agent::new(options, &self.terrain.layout)?;
-        let agent = Agent { avoid: Vec::new(), ..agent };
-        let is_uniform = self.weight_stats(&agent)?.is_uniform();
-        let wanted = Wanted {
-            jps: is_uniform && matches!(mode, SearchMode::Fast | SearchMode::Prepared),
-            landmarks: mode == SearchMode::Prepared,
-            hierarchy: mode == SearchMode::Hierarchical,
-        };
-        let Tables { view, jps, hierarchy, .. } = self.tables(&agent, None, wanted)?;
-        view.passability.islands()?;
-        if let Some(jps) = jps {
-            jps.build_skip_table(view.passability)?;
-        }
-        if let Some(hierarchy) = hierarchy {
-            hierarchy.prepare(&GridClusters(&view))?;
-        }
-        Ok(with_search(|search| search.restart(view.layout.node_count(), &[]))?)
-    }
 }
 
-/// Which algorithm searches. A* and JPS may each have ALT for their heuristic.
+/// Which algorithm searches. Each may have ALT for its heuristic.
 #[derive(Default)]
 enum Strategy {
     #[default]
     AStar,
     Jps,
-    Hpa(HpaSearch),
+    Overlay(OverlaySearch),
 }
 
 /// One request for a route, and all that its search keeps beside the kernel's queue and store.
@@ -112,13 +97,14 @@ pub struct Request {
     start: Node,
     /// For a partial route this keeps blocked goals, which are aimed at but never reached.
     goals: Goals,
+    /// The goals' range, or more if the route is known to fall short of that.
+    reach: Reach,
     /// If the route may be partial.
     closest: Option<ClosestNode>,
     strategy: Strategy,
     /// What the distance heuristic takes a straight step to cost.
     step_cost: f64,
-    /// What a unit of the landmark tables costs, if ALT is used.
-    landmark_unit: Option<f64>,
+    alt: Option<Box<AltTarget>>,
     /// The status and `visited`, when they are known without the search.
     known_status: Option<RouteStatus>,
     known_visited: Option<u32>,
@@ -141,13 +127,15 @@ impl Request {
             return Ok(Self::refused(RouteStatus::OutsideGrid));
         };
         let view = grid.view(&settings.agent, Some(start))?;
-        let goal_status = (!view.is_open(goal)).then_some(RouteStatus::BlockedGoal);
+        let goals = Goals::one(view.layout.position(goal), settings.goal_shape);
+        let mut cells = goals.bounds().clipped_to(view.layout.bounds()).cells();
+        let is_blocked =
+            goals.shape.range == 0 && !cells.any(|cell| view.is_open(view.layout.node(cell)));
+        let goal_status = is_blocked.then_some(RouteStatus::BlockedGoal);
         Ok(match goal_status {
             _ if !view.is_open(start) => Self::refused(RouteStatus::BlockedStart),
             Some(status) if !settings.partial => Self::refused(status),
-            _ => {
-                Self::accepted(settings, start, Goals::one(view.layout.position(goal)), goal_status)
-            }
+            _ => Self::accepted(settings, start, goals, goal_status),
         })
     }
 
@@ -161,13 +149,14 @@ impl Request {
             return Ok(Self::refused(RouteStatus::OutsideGrid));
         };
         let view = grid.view(&settings.agent, Some(start))?;
-        let is_open = |goal: &Position| view.is_open(view.layout.node(*goal));
+        let shape = settings.goal_shape;
+        let is_open = |goal: &Position| !shape.is_cell() || view.is_open(view.layout.node(*goal));
         let goal_status = (!goals.iter().any(is_open)).then_some(RouteStatus::Unreachable);
         goals.retain(|goal| settings.partial || is_open(goal));
         Ok(match goals[..] {
             _ if !view.is_open(start) => Self::refused(RouteStatus::BlockedStart),
             [] => Self::refused(RouteStatus::Unreachable),
-            _ => Self::accepted(settings, start, Goals::many(goals), goal_status),
+            _ => Self::accepted(settings, start, Goals::many(&goals, shape)?, goal_status),
         })
     }
 
@@ -177,7 +166,7 @@ impl Request {
         goals: Goals,
         known_status: Option<RouteStatus>,
     ) -> Self {
-        let closest = settings.partial.then(|| ClosestNode::new(start));
+        let closest = settings.partial.then(|| ClosestNode::new(start, 0));
         Self { start, goals, closest, known_status, ..Self::default() }
     }
 
@@ -194,9 +183,15 @@ impl Request {
         self.is_settled
     }
 
+    pub fn heap_bytes(&self) -> usize {
+        match &self.strategy {
+            Strategy::Overlay(overlay) => overlay.detail.heap_bytes(),
+            _ => 0,
+        }
+    }
+
     /// Takes steps 2 to 4 in one call.
     pub fn solve(mut self, grid: &mut Grid, settings: &Settings) -> AllocResult<Outcome> {
-        // Chosen before the shared search is taken, because building landmarks needs that too.
         let span = if self.is_settled { 0.0 } else { self.choose_strategy(grid, settings)? };
         with_search(|search| {
             if !self.is_settled {
@@ -219,54 +214,108 @@ impl Request {
     /// Returns how far one step usually raises a node's priority at most, which sizes the queue.
     pub fn choose_strategy(&mut self, grid: &mut Grid, settings: &Settings) -> AllocResult<f64> {
         let Settings { agent, mode, partial, .. } = settings;
-        let weights = grid.weight_stats(agent)?;
-        let cell_size = grid.config.cell_size;
-        let step_span = (weights.typical_max() + weights.min_weight) * SQRT_2 * cell_size;
+        let (weights, config) = (grid.weight_stats(agent)?, grid.config);
+        let step_span = (weights.typical_max() + weights.min_weight) * SQRT_2 * config.cell_size;
+        self.set_reach(grid, self.goals.shape.range);
         if *mode == SearchMode::Standard {
-            self.step_cost = cell_size;
+            self.step_cost = config.cell_size;
             return Ok(step_span);
         }
+        self.step_cost = weights.min_weight * config.cell_size;
 
-        let is_prepared = *mode == SearchMode::Prepared;
-        let is_apart = (*partial || is_prepared) && self.consult_islands(grid, settings)?;
-        self.step_cost = weights.min_weight * cell_size;
-        // Everything but plain A* needs one goal, which it may hope to reach.
-        let Some(goal) = self.goals.single().filter(|_| !is_apart) else {
-            return Ok(step_span);
+        // Without a range, the fast mode jumps only to one goal that it is sure to reach if it must.
+        let mut may_jump = true;
+        if *mode == SearchMode::Fast && self.goals.shape.is_cell() {
+            let is_apart = *partial && self.consult_islands(grid, settings)?;
+            let may_fall_short = is_apart || *partial && !agent.avoid.is_empty();
+            may_jump = self.goals.single().is_some() && !may_fall_short;
+        } else if *partial
+            || *mode == SearchMode::Prepared
+            || !agent.avoid.is_empty()
+            || self.goals.all().len() > 1
+        {
+            self.aim(grid, settings)?;
+            if self.is_settled {
+                return Ok(step_span);
+            }
+        }
+
+        let is_uniform = weights.is_uniform() || settings.ignores_weights;
+        let is_symmetric = grid.passability(agent.footprint)?.moves().is_symmetric();
+        let mut span = step_span;
+        if let Some(kind) = mode.overlay(is_uniform && is_symmetric, &grid.terrain.layout) {
+            let search =
+                OverlaySearch::new(grid, agent, kind, self.start, &self.goals, self.reach)?;
+            (self.strategy, span) = (Strategy::Overlay(search), step_span * STEPS_PER_ARC);
+        } else if may_jump && is_uniform && is_symmetric && self.single().is_some() {
+            (self.strategy, self.step_cost, span) = (Strategy::Jps, 1.0, JUMP_SPAN);
+        }
+        if *mode == SearchMode::Prepared {
+            self.alt = self.aim_landmarks(grid, settings)?;
+        }
+        Ok(span)
+    }
+
+    fn set_reach(&mut self, grid: &Grid, squared: u32) {
+        self.reach = Reach::new(squared, grid.config.diagonal, &grid.terrain.layout);
+    }
+
+    /// The only cell at which the route may end, if there is just one.
+    fn single(&self) -> Option<Position> {
+        self.goals.single().filter(|_| self.reach.squared == 0)
+    }
+
+    fn island(&self, grid: &mut Grid, settings: &Settings) -> AllocResult<Island> {
+        Ok(grid.passability(settings.agent.footprint)?.islands()?.at(self.start))
+    }
+
+    /// Finds out how near to the goals the route can come, so that the search can head for there.
+    fn aim(&mut self, grid: &mut Grid, settings: &Settings) -> AllocResult {
+        self.knows_islands = true;
+        let (island, shape) = (self.island(grid, settings)?, self.goals.shape);
+        let mut view = grid.view(&settings.agent, Some(self.start))?;
+        if shape.is_cell() && view.avoided().is_empty() {
+            // Goals on other islands would only lead the search astray.
+            let mut goals = memory::collected(self.goals.all().iter().copied())?;
+            goals.retain(|&goal| view.passability.is_on(island, view.layout.node(goal)));
+            if !goals.is_empty() {
+                if goals.len() < self.goals.all().len() && view.moves().is_symmetric() {
+                    self.goals = Goals::many(&goals, shape)?;
+                }
+                return Ok(());
+            }
+        }
+
+        let limit = if settings.partial { u32::MAX } else { shape.range + 1 };
+        let least = least_distance(&mut view, self.start, island, &self.goals, limit)?;
+        drop(view);
+        match least {
+            None => *self = Self::refused(RouteStatus::Unreachable),
+            Some(least) if least > shape.range => {
+                self.closest = Some(ClosestNode::new(self.start, least));
+                self.set_reach(grid, least);
+            }
+            Some(_) => {}
+        }
+        Ok(())
+    }
+
+    fn aim_landmarks(
+        &self,
+        grid: &mut Grid,
+        settings: &Settings,
+    ) -> AllocResult<Option<Box<AltTarget>>> {
+        let (island, layout) = (self.island(grid, settings)?, grid.terrain.layout);
+        let ends = self.goals.cells_within(self.reach.squared, &layout, MAX_LANDMARK_TARGETS);
+        let Some(ends) = ends.filter(|_| Landmarks::serve(island, &layout)) else {
+            return Ok(None);
         };
-
-        // The clusters know nothing of avoided cells, and an abstract path cannot be a partial one.
-        let suits_hpa = agent.avoid.is_empty() && !(*partial && settings.max_visited != UNLIMITED);
-        if *mode == SearchMode::Hierarchical && suits_hpa {
-            let view = grid.view(agent, None)?;
-            let (cluster_count, goal) = (view.layout.cluster_count(), view.layout.node(goal));
-            self.strategy = Strategy::Hpa(HpaSearch::new(
-                cluster_count,
-                &GridClusters(&view),
-                self.start,
-                goal,
-            )?);
-            return Ok(step_span * STEPS_PER_ABSTRACT_EDGE);
-        }
-
-        // A partial route may end at any cell, and jumps pass most cells by.
-        let may_fall_short = *partial && !agent.avoid.is_empty();
-        let suits_jps = !may_fall_short
-            && (weights.is_uniform() || settings.ignores_weights)
-            && grid.passability(agent.footprint)?.moves().is_symmetric();
-        if suits_jps {
-            (self.strategy, self.step_cost) = (Strategy::Jps, 1.0);
-        }
-
-        if is_prepared {
-            let island = grid.passability(agent.footprint)?.islands()?.at(self.start);
-            let wanted = Wanted { landmarks: true, ..Wanted::default() };
-            let landmarks = grid.tables(agent, Some(self.start), wanted)?.landmarks;
-            let scale = landmarks.and_then(|landmarks| landmarks.scale_on(island));
-            let cell_cost = if weights.is_uniform() { self.step_cost } else { cell_size };
-            self.landmark_unit = scale.map(|scale| cell_cost / scale);
-        }
-        Ok(if suits_jps { JUMP_SPAN } else { step_span })
+        let wanted = Wanted { landmarks: true, ..Wanted::default() };
+        let Tables { view, landmarks, .. } =
+            grid.tables(&settings.agent, Some(self.start), wanted)?;
+        let mut ends =
+            ends.map(|end| layout.node(end)).filter(|&end| view.passability.is_on(island, end));
+        Ok(landmarks.map(|landmarks| Box::new(landmarks.target(&mut ends))))
     }
 
     /// Says whether every goal lies off the start's island, and takes what shortcut that allows.
@@ -275,10 +324,13 @@ impl Request {
         if std::mem::replace(&mut self.knows_islands, true) || self.is_settled {
             return Ok(false);
         }
+        let island = self.island(grid, settings)?;
         let passability = grid.passability(settings.agent.footprint)?;
-        let island = passability.islands()?.at(self.start);
-        let layout = passability.layout;
-        if self.goals.all().iter().any(|&goal| passability.is_on(island, layout.node(goal))) {
+        let (layout, shape) = (passability.layout, self.goals.shape);
+        if self.goals.all().iter().any(|&goal| passability.is_on(island, layout.node(goal)))
+            || !shape.is_cell()
+                && nearest_on_island(passability, island, &self.goals, shape.range + 1).is_some()
+        {
             return Ok(false);
         }
 
@@ -288,7 +340,9 @@ impl Request {
             (None, _, Some((progress, visited))) => *self = Self::settled(progress.into(), visited),
             // A partial route is still searched for, but only until it is known to be the closest.
             (Some(closest), Some(goal), Some((Progress::Exhausted, visited))) if fills_island => {
-                closest.best_possible = nearest_on_island(passability, island, goal);
+                if let Some((least, ties)) = count_nearest(passability, island, goal) {
+                    (closest.least_distance, closest.most_ties) = (least, Some(ties));
+                }
                 self.known_visited = (settings.mode == SearchMode::Standard).then_some(visited);
             }
             _ => {}
@@ -321,38 +375,107 @@ impl Request {
         if self.is_settled {
             return Ok(Progress::Exhausted);
         }
+        let last = search.visited().saturating_add(budget).min(settings.max_visited);
+        loop {
+            let progress = self.step(grid, settings, search, last - search.visited())?;
+            if progress == Progress::Paused || !self.begin_next_pass(grid, settings, search)? {
+                return Ok(progress);
+            }
+            if let Some(closest) = &mut self.closest {
+                *closest = ClosestNode::new(self.start, closest.least_distance);
+            }
+            search.start_over(self.start)?;
+        }
+    }
+
+    fn step<Q: Queue, S: Store>(
+        &mut self,
+        grid: &mut Grid,
+        settings: &Settings,
+        search: &mut Search<Q, S>,
+        budget: u32,
+    ) -> AllocResult<Progress> {
         // Borrowed at every step, since other queries may have evicted them since the last.
-        let wanted = Wanted {
-            jps: matches!(self.strategy, Strategy::Jps),
-            landmarks: self.landmark_unit.is_some(),
-            hierarchy: matches!(self.strategy, Strategy::Hpa(_)),
-        };
-        let Tables { view, jps, landmarks, hierarchy } =
+        let mut wanted = Wanted { landmarks: self.alt.is_some(), ..Wanted::default() };
+        let mut diagonal_length = SQRT_2;
+        // What a straight step into a cell of weight 1 counts as.
+        let mut unit = grid.config.cell_size;
+        match &self.strategy {
+            Strategy::AStar => {}
+            Strategy::Jps => {
+                (wanted.jps, diagonal_length) = (true, jps::DIAGONAL);
+                unit = 1.0 / grid.weight_stats(&settings.agent)?.min_weight;
+            }
+            Strategy::Overlay(overlay) => wanted = overlay.wanted(wanted),
+        }
+        let Tables { view, jps, landmarks, overlay, unblocked } =
             grid.tables(&settings.agent, Some(self.start), wanted)?;
 
-        let single = self.goals.single().map(|goal| (view.layout.node(goal), goal));
-        let alt = landmarks.zip(self.landmark_unit).zip(single);
-        let diagonal_length = if wanted.jps { jps::DIAGONAL } else { SQRT_2 };
+        let single = self.single().map(|goal| (view.layout.node(goal), goal));
+        let alt = landmarks.zip(self.alt.as_deref());
+        let distance =
+            DistanceHeuristic::new(view.config.diagonal, self.step_cost, diagonal_length);
         let objective = GoalObjective {
             layout: view.layout,
-            distance: DistanceHeuristic::new(view.config.diagonal, self.step_cost, diagonal_length),
+            distance,
+            slack: self.reach.slack(&distance),
             goals: &self.goals,
             single,
-            alt: alt.map(|((landmarks, unit), (goal, _))| landmarks.toward(goal, unit)),
+            alt: alt.map(|(landmarks, target)| landmarks.toward(target, unit)),
             closest: self.closest.as_mut(),
+            terrain: (unblocked, view.config.diagonal),
         };
 
-        let budget = budget.min(settings.max_visited - search.visited());
-        match (&mut self.strategy, hierarchy, jps.zip(single)) {
-            (Strategy::Hpa(hpa), Some(hierarchy), _) => {
-                let low_level = GridSpace::new(&view, objective);
-                hpa.step(hierarchy, &GridClusters(&view), low_level, search, budget)
+        match (&mut self.strategy, overlay, jps.zip(single)) {
+            (Strategy::Overlay(OverlaySearch { detail, .. }), Some(overlay), _) => {
+                let mut space = OverlaySpace::new(&view, overlay, detail, &self.goals, objective);
+                search.step(&mut space, budget)
             }
             (Strategy::Jps, _, Some((jps, (_, goal)))) => {
                 let ends = [view.layout.position(self.start), goal];
                 jps.step(&view, ends, objective, search, budget)
             }
             _ => search.step(&mut GridSpace::new(&view, objective), budget),
+        }
+    }
+
+    /// Says whether a search that has ended must be followed by another, and readies that.
+    fn begin_next_pass<Q: Queue, S: Store>(
+        &mut self,
+        grid: &mut Grid,
+        settings: &Settings,
+        search: &Search<Q, S>,
+    ) -> AllocResult<bool> {
+        let arrival = match (search.progress(), &self.closest) {
+            (_, Some(closest)) if closest.is_nearest() => Some((closest.node, closest.cost)),
+            (Progress::Found { goal, cost }, _) => Some((goal, cost)),
+            _ => None,
+        };
+        // A partial route may then end at any cell, and jumps and arcs pass most cells by.
+        let shortfall = self.closest.as_ref().filter(|_| arrival.is_none());
+        let shortfall = shortfall.map(|closest| closest.squared_distance);
+        let (agent, config) = (&settings.agent, grid.config);
+        match &mut self.strategy {
+            Strategy::Jps if shortfall.is_some() => {
+                (self.strategy, self.alt) = (Strategy::AStar, None);
+                self.step_cost = grid.weight_stats(agent)?.min_weight * config.cell_size;
+                Ok(true)
+            }
+            Strategy::Overlay(overlay) if !overlay.is_last_pass() => {
+                let path = arrival.map(|(end, _)| search.reconstruct_path(end)).transpose()?;
+                let found = path.zip(arrival.map(|(_, cost)| cost));
+                overlay.follow(grid, agent, &self.goals, self.reach, found)
+            }
+            Strategy::Overlay(overlay) => {
+                let Some(squared) = shortfall.filter(|&squared| squared > self.reach.squared)
+                else {
+                    return Ok(false);
+                };
+                self.reach = Reach::new(squared, config.diagonal, &grid.terrain.layout);
+                overlay.begin_last_pass(grid, agent, self.reach)?;
+                Ok(true)
+            }
+            _ => Ok(false),
         }
     }
 }
@@ -370,7 +493,8 @@ impl IslandSearch for Blocking<'_> {
         let steps = self.grid.passability(self.settings.agent.footprint)?.island_work();
         Ok(match self.request.strategy {
             Strategy::Jps => steps.min(SHORT_SEARCH + steps / STEPS_PER_JUMP),
-            _ => steps,
+            Strategy::Overlay(_) => steps.min(SHORT_OVERLAY_SEARCH),
+            Strategy::AStar => steps,
         })
     }
 
@@ -395,7 +519,7 @@ impl Request {
         search: &Search<Q, S>,
     ) -> AllocResult<Outcome> {
         let closest = self.closest.as_ref().map(|closest| (closest.node, closest.cost));
-        let is_closest_final = self.closest.as_ref().is_some_and(ClosestNode::is_final);
+        let is_closest_final = self.closest.as_ref().is_some_and(|closest| closest.is_final);
         let (status, end) = match search.progress() {
             _ if self.is_settled || is_closest_final => (RouteStatus::Unreachable, closest),
             Progress::Found { goal, cost } => (RouteStatus::Found, Some((goal, cost))),
@@ -409,12 +533,19 @@ impl Request {
         };
         if let Some((end, mut cost)) = end {
             outcome.nodes = search.reconstruct_path(end)?;
-            if matches!(self.strategy, Strategy::Jps) {
-                let length;
-                (outcome.nodes, length) =
-                    jps::fill_in(&outcome.nodes, &grid.terrain.layout, grid.config.diagonal)?;
-                cost =
-                    length * grid.weight_stats(&settings.agent)?.min_weight * grid.config.cell_size;
+            match &self.strategy {
+                Strategy::AStar => {}
+                Strategy::Jps => {
+                    let length;
+                    (outcome.nodes, length) =
+                        jps::fill_in(&outcome.nodes, &grid.terrain.layout, grid.config.diagonal)?;
+                    let weight = grid.weight_stats(&settings.agent)?.min_weight;
+                    cost = length * weight * grid.config.cell_size;
+                }
+                Strategy::Overlay(overlay) => {
+                    (outcome.nodes, cost) =
+                        overlay.walk(grid, &settings.agent, &self.goals, &outcome.nodes)?;
+                }
             }
             outcome.cost = Some(cost);
         }

@@ -4,6 +4,8 @@ mod batch;
 mod find_path;
 mod objective;
 mod options;
+mod overlay_search;
+mod prepare;
 mod result;
 mod sliced;
 

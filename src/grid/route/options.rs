@@ -2,13 +2,22 @@
 
 use crate::base::check;
 use crate::base::error::{Result, error};
+use crate::cells::{LIMITS, Layout};
 use crate::grid::agent::Agent;
+use crate::grid::algo::goals::GoalShape;
+use crate::grid::algo::overlay::OverlayKind;
 use crate::grid::config::check_coordinate;
 use crate::grid::{AgentOptions, Grid};
 use crate::search::UNLIMITED;
 use serde::Serialize;
 use strum::VariantArray;
 use tsify::Tsify;
+
+/// The most that the goals' cells, times the cells in range of each, times `within`, may come to.
+const MAX_SIGHT_STEPS: f64 = (1 << 30) as f64;
+
+/// With the landmarks, a larger exact overlay would take over 270 MB.
+const MAX_EXACT_OVERLAY_CELLS: usize = 1_100_000;
 
 /// How to search. `'auto'` suits most games: it is quick on any terrain, and its long routes over
 /// weights are nearly the cheapest. `'standard'` equals the original package to the bit. `'fast'` and
@@ -23,6 +32,19 @@ pub enum SearchMode {
     Prepared,
     Hierarchical,
     Auto,
+}
+
+impl SearchMode {
+    /// The overlay that it searches, if any. Jump point search is quicker where it can be used.
+    pub(super) fn overlay(self, can_jump: bool, layout: &Layout) -> Option<OverlayKind> {
+        match self {
+            Self::Hierarchical => Some(OverlayKind::Sparse),
+            _ if can_jump => None,
+            Self::Auto => Some(OverlayKind::Sparse),
+            Self::Prepared if layout.size() <= MAX_EXACT_OVERLAY_CELLS => Some(OverlayKind::Exact),
+            _ => None,
+        }
+    }
 }
 
 /// The extent of a goal, in cells.
@@ -91,13 +113,14 @@ pub struct Settings {
     pub smooth: bool,
     /// In world units.
     pub radius: f64,
+    pub goal_shape: GoalShape,
     /// Any route will do, so the search may jump whatever the weights.
     pub ignores_weights: bool,
 }
 
 impl Settings {
     pub fn new(options: &SearchOptions, grid: &Grid) -> Result<Self> {
-        Ok(Self {
+        let settings = Self {
             max_visited: grid.terrain.layout.check_max_visited(options.max_visited)?,
             y: check_coordinate("y", options.y.unwrap_or(0.0))?,
             agent: Agent::new(&options.agent, &grid.terrain.layout)?,
@@ -105,8 +128,11 @@ impl Settings {
             partial: options.partial,
             smooth: options.smooth,
             radius: check_radius(options, grid.config.cell_size)?,
+            goal_shape: check_goal_shape(options)?,
             ignores_weights: false,
-        })
+        };
+        settings.check_sight(1, &grid.terrain.layout)?;
+        Ok(settings)
     }
 
     /// For asking only whether there is a route.
@@ -119,9 +145,45 @@ impl Settings {
             partial: false,
             smooth: false,
             radius: 0.0,
+            goal_shape: GoalShape::default(),
             ignores_weights: true,
         }
     }
+
+    /// Refuses lines of sight to this many goals, if tracing them could take many seconds.
+    pub fn check_sight(&self, goals: usize, layout: &Layout) -> Result<()> {
+        let GoalShape { extent, range, needs_sight } = self.goal_shape;
+        let radius = f64::from(range.isqrt().min(layout.width.max(layout.height)));
+        let cells = |x: f64, z: f64| x.min(layout.width.into()) * z.min(layout.height.into());
+        let goal_cells = cells(f64::from(extent.0 + 1), f64::from(extent.1 + 1)) * goals as f64;
+        let steps = goal_cells * cells(2.0 * radius + 1.0, 2.0 * radius + 1.0) * radius;
+        if needs_sight && steps > MAX_SIGHT_STEPS {
+            return Err(error!(
+                LimitReached,
+                "lineOfSight would need too many rays. Use a smaller within or goalSize, or fewer goals."
+            ));
+        }
+        Ok(())
+    }
+}
+
+fn check_goal_shape(options: &SearchOptions) -> Result<GoalShape> {
+    let longest = f64::from(LIMITS.dimension);
+    let GoalSize { width, height } =
+        options.goal_size.unwrap_or(GoalSize { width: 1.0, height: 1.0 });
+    let extent = |name, size| check::integer(name, size, 1.0, longest).map(|size| size as i32 - 1);
+    let within = check::number("within", options.within.unwrap_or(0.0), 0.0, f64::INFINITY)?;
+    // Compared as a distance, so that `Math.sqrt(13)` takes in an offset of 2 and 3.
+    let within = within.min(2.0 * longest);
+    let mut range = (within * within) as u32 + 1;
+    while f64::from(range).sqrt() > within {
+        range -= 1;
+    }
+    Ok(GoalShape {
+        extent: (extent("goalSize.width", width)?, extent("goalSize.height", height)?),
+        range,
+        needs_sight: options.line_of_sight,
+    })
 }
 
 fn check_radius(options: &SearchOptions, cell_size: f64) -> Result<f64> {

@@ -86,7 +86,9 @@ impl<Q: Queue, S: Store> Resumable for PathSearch<Q, S> {
     }
 
     fn heap_bytes(&self) -> usize {
-        self.search.heap_bytes() + self.settings.agent.avoid.heap_bytes()
+        self.search.heap_bytes()
+            + self.request.heap_bytes()
+            + self.settings.agent.avoid.heap_bytes()
     }
 }
 

@@ -1,0 +1,158 @@
+//! One block of an overlay: the cheapest route inside it from each of its gates to each other.
+//!
+//! Invariant: a route that passes a third gate is left out, since the arcs to and from that gate add up
+//! to it. So the arcs still give the cheapest cost between any two gates.
+
+use super::bellman_ford::{BellmanFord, Lanes};
+use crate::base::bits::ones;
+use crate::base::memory::{self, AllocResult, Growable};
+use crate::cells::{DIRECTIONS, Layout, Position, Rect};
+use crate::grid::algo::astar::LENGTHS;
+use crate::grid::view::View;
+use crate::search::Node;
+
+/// Ends a path. Every other nibble is a direction.
+const END: u8 = 8;
+
+/// A bit for each gate on a block's four lines: the two along x, then the two along z.
+pub type Gates = [u64; 4];
+
+/// A route from one gate to another.
+#[derive(Clone, Copy)]
+pub struct Arc {
+    pub cost: f64,
+    pub to: Node,
+    /// Where its steps begin among the block's paths. They lead from `to` back to the first gate.
+    path: u32,
+}
+
+/// The cells from `low` to `side` beyond it, on both axes. Some may lie outside the grid.
+#[derive(Clone, Copy)]
+pub struct Square {
+    pub low: Position,
+    pub side: i32,
+}
+
+impl Square {
+    pub fn rect(self) -> Rect {
+        Rect { low: self.low, high: self.low.moved((1, 1), self.side) }
+    }
+
+    /// The first cell of one of its lines, and the step along that.
+    pub fn line(self, line: usize) -> (Position, (i32, i32)) {
+        let (x, z) = if line < 2 { (1, 0) } else { (0, 1) };
+        (self.low.moved((z, x), self.side * (line as i32 % 2)), (x, z))
+    }
+
+    /// The line that a cell of the border lies on, and how far along. Corners count to those along x.
+    #[inline(always)]
+    fn locate(self, cell: Position) -> Option<(usize, usize)> {
+        let (x, z) = (cell.x - self.low.x, cell.z - self.low.z);
+        if (z == 0) | (z == self.side) {
+            Some((usize::from(z != 0), x as usize))
+        } else {
+            ((x == 0) | (x == self.side)).then_some((2 + usize::from(x != 0), z as usize))
+        }
+    }
+}
+
+pub struct Block {
+    pub gates: Gates,
+    /// Where the arcs begin for each cell of each line, and where the last ones end.
+    first_arcs: Vec<u16>,
+    arcs: Vec<Arc>,
+    paths: Vec<u8>,
+}
+
+impl Block {
+    /// A corner must be a gate of its line along x, and not of the other.
+    pub fn build<L: Lanes>(
+        view: &View,
+        square: Square,
+        gates: Gates,
+        solver: &mut BellmanFord<L>,
+    ) -> AllocResult<Self> {
+        let line_cells = square.side as usize + 1;
+        let mut first_arcs = memory::filled(0, 4 * line_cells + 1)?;
+        let mut cells = memory::with_capacity(4 * line_cells)?;
+        for (line, &bits) in gates.iter().enumerate() {
+            let (first, along) = square.line(line);
+            cells.extend(ones(bits).map(|offset| first.moved(along, offset as i32)));
+        }
+        let is_gate =
+            |cell| square.locate(cell).is_some_and(|(line, at)| gates[line] >> at & 1 == 1);
+
+        let (mut arcs, mut paths) = (Vec::new(), Vec::new());
+        solver.load(view, square.rect().clipped_to(view.layout.bounds()));
+        for sources in cells.chunks(BellmanFord::<L>::SOURCES) {
+            solver.run(sources);
+            for (lane, &source) in sources.iter().enumerate() {
+                arcs.make_room(cells.len())?;
+                for &target in &cells {
+                    if target == source || solver.cost(lane, target) == f64::INFINITY {
+                        continue;
+                    }
+                    let (path, mut cell, mut length) = (paths.len(), target, 0.0);
+                    let mut pair = None;
+                    loop {
+                        let direction = solver.predecessor(lane, cell);
+                        length += view.weights.at(view.layout.node(cell)) * LENGTHS[direction];
+                        match pair.take() {
+                            None => pair = Some(direction as u8),
+                            Some(first) => paths.try_push(first | (direction as u8) << 4)?,
+                        }
+                        cell = cell.moved(DIRECTIONS[direction], 1);
+                        if is_gate(cell) {
+                            break;
+                        }
+                    }
+                    if cell == source {
+                        paths.try_push(pair.map_or(END, |first| first | END << 4))?;
+                        let (cost, to) = (length * view.config.cell_size, view.layout.node(target));
+                        arcs.push(Arc { cost, to, path: path as u32 });
+                    } else {
+                        paths.truncate(path);
+                    }
+                }
+                let (line, at) = square.locate(source).unwrap_or_default();
+                first_arcs[line * line_cells + at + 1] = arcs.len() as u16;
+            }
+        }
+        for index in 1..first_arcs.len() {
+            first_arcs[index] = first_arcs[index].max(first_arcs[index - 1]);
+        }
+        // Copied, so that they take no more memory than they fill.
+        let (arcs, paths) =
+            (memory::collected(arcs.iter().copied())?, memory::collected(paths.iter().copied())?);
+        Ok(Self { gates, first_arcs, arcs, paths })
+    }
+
+    /// None unless the cell is a gate.
+    #[inline(always)]
+    pub fn arcs_from(&self, square: Square, cell: Position) -> &[Arc] {
+        let Some((line, at)) = square.locate(cell) else {
+            return &[];
+        };
+        let index = line * (square.side as usize + 1) + at;
+        &self.arcs[self.first_arcs[index].into()..self.first_arcs[index + 1].into()]
+    }
+
+    /// Appends the cells before an arc's last one, back to its first.
+    pub fn unpack(&self, arc: Arc, layout: &Layout, nodes: &mut Vec<Node>) -> AllocResult {
+        let offsets = DIRECTIONS.map(|(x, z)| z * layout.stride as i32 + x);
+        let mut node = arc.to;
+        for nibble in 2 * arc.path as usize.. {
+            let direction = self.paths[nibble / 2] >> (nibble % 2 * 4) & 15;
+            let Some(&offset) = offsets.get(usize::from(direction)) else {
+                break;
+            };
+            node = node.wrapping_add_signed(offset);
+            nodes.try_push(node)?;
+        }
+        Ok(())
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.first_arcs.heap_bytes() + self.arcs.heap_bytes() + self.paths.heap_bytes()
+    }
+}

@@ -1,0 +1,89 @@
+//! Picks the few cells of a line at which routes may cross it. It looks at a strip on either side, and
+//! takes the cheapest crossings first, skipping each that one already taken can stand in for.
+//!
+//! Invariant: every candidate can reach some gate, and be reached from it, inside each of the two strips.
+//! So a route that crosses the line anywhere can cross it at a gate, and no route is lost.
+
+use super::bellman_ford::BellmanFord;
+use crate::base::bits::ones;
+use crate::base::memory::{self, AllocResult};
+use crate::base::sort::sort_by_key;
+use crate::cells::{Position, Rect};
+use crate::grid::view::View;
+use wide::i32x4;
+
+/// How sparse the gates of one level are.
+#[derive(Clone, Copy)]
+pub struct Spacing {
+    /// How far the strips reach from the line.
+    pub depth: i32,
+    /// A gate stands in for a cell if going there and back costs no more than this many times what
+    /// crossing both strips at that cell does.
+    pub detour: f64,
+}
+
+/// The border between two blocks.
+#[derive(Clone, Copy)]
+pub struct Line {
+    pub first: Position,
+    pub along: (i32, i32),
+    /// In steps.
+    pub length: i32,
+}
+
+/// Takes and returns a bit for each cell of the line. Candidates are open, and those at the line's ends
+/// are always picked, since other lines meet there.
+pub fn pick(
+    view: &View,
+    line: Line,
+    candidates: u64,
+    spacing: Spacing,
+    solver: &mut BellmanFord<i32x4>,
+) -> AllocResult<u64> {
+    let mut offsets = memory::with_capacity(candidates.count_ones() as usize)?;
+    offsets.extend(ones(candidates).map(|offset| offset as i32));
+    let cells = memory::collected(offsets.iter().map(|&at| line.first.moved(line.along, at)))?;
+    let count = cells.len();
+    let weight = |cell| view.weights.at(view.layout.node(cell));
+
+    // For each strip, the cost from each candidate to each other.
+    let mut costs = memory::filled([0.0; 2], count * count)?;
+    let mut crossings = memory::collected(cells.iter().map(|&cell| weight(cell)))?;
+    let on_line = Rect { low: line.first, high: line.first.moved(line.along, line.length) };
+    for (strip, depth) in [-spacing.depth, spacing.depth].into_iter().enumerate() {
+        let moved = |cell: Position| cell.moved((line.along.1, line.along.0), depth);
+        let far_side = Rect { low: moved(on_line.low), high: moved(on_line.high) };
+        let far_side = far_side.clipped_to(view.layout.bounds());
+        solver.load(view, far_side.union(on_line).clipped_to(view.layout.bounds()));
+        for first in (0..count).step_by(BellmanFord::<i32x4>::SOURCES) {
+            let sources = &cells[first..count.min(first + BellmanFord::<i32x4>::SOURCES)];
+            solver.run(sources);
+            for (lane, cost) in solver.least_costs(far_side).take(sources.len()).enumerate() {
+                crossings[first + lane] += cost;
+                for (other, &cell) in cells.iter().enumerate() {
+                    costs[(first + lane) * count + other][strip] = solver.cost(lane, cell);
+                }
+            }
+        }
+    }
+
+    // Equal crossings go from the middle outward, which spreads the gates evenly on plain ground.
+    let mut order = memory::collected(0..count)?;
+    sort_by_key(&mut order, |&index| {
+        let off_centre = (4 * offsets[index] - 2 * line.length - 1).abs();
+        (crossings[index] as f32, off_centre)
+    });
+    let mut gates = 0;
+    for index in order {
+        let stands_in = |gate: u32| {
+            let (there, back) =
+                (costs[index * count + gate as usize], costs[gate as usize * count + index]);
+            let detour = (there[0] + back[1]).max(there[1] + back[0]);
+            detour < f64::INFINITY && detour <= spacing.detour * crossings[index]
+        };
+        if offsets[index] % line.length == 0 || !ones(gates).any(stands_in) {
+            gates |= 1 << index;
+        }
+    }
+    Ok(ones(gates).fold(0, |bits, gate| bits | 1 << offsets[gate as usize]))
+}

@@ -1,0 +1,265 @@
+//! An overlay as one search sees it. Each block is crossed by its arcs unless it is *opened*: then its
+//! smaller blocks take its place, and those of the smallest size give way to their cells.
+//!
+//! Invariant: a block is opened if it holds the start or a cell at which the route may end, or if an
+//! avoided cell bears on it. So every arc that the search takes can be walked, and every cell of an
+//! opened small block is found if it can be reached.
+
+use super::bellman_ford::directions_within;
+use super::block::{Arc, Block};
+use super::{LEVEL_SHIFT, Overlay, OverlayKind, SIDE, Tiling};
+use crate::base::bits::Bits;
+use crate::base::memory::{self, AllocResult, Growable, OutOfMemory};
+use crate::cells::{DiagonalPolicy, Layout, Moves, Position, Rect};
+use crate::grid::algo::astar::{GridSpace, Objective};
+use crate::grid::algo::goals::Goals;
+use crate::grid::view::View;
+use crate::search::{Frontier, Node, Queue, Space, Store};
+use std::cell::Cell;
+
+/// For each level of a sparse overlay: a block is opened if a route of this many steps could pass it.
+const SHORT_ROUTES: [u32; 2] = [64, 160];
+
+/// A large block is also opened this near to an end, where a detour to one of its gates costs most.
+const END_MARGINS: [i32; 2] = [0, 12];
+
+/// How far from an avoided cell a [band](Detail::band) reaches.
+const BAND_RADIUS: i32 = 5;
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Unknown,
+    Opened,
+    Closed,
+}
+
+/// Where one search goes cell by cell.
+pub enum Detail {
+    Blocks(OpenedBlocks),
+    /// In these cells, and it goes nowhere else.
+    Band(Bits),
+}
+
+/// Found out for each block when the search first meets it.
+pub struct OpenedBlocks {
+    start: Position,
+    /// The squared distance from the goals within which the route may end.
+    reach: u32,
+    states: [Vec<Cell<State>>; 2],
+}
+
+impl Detail {
+    /// For a search in a view that avoids the same cells as this one.
+    pub fn blocks(
+        view: &View,
+        kind: OverlayKind,
+        start: Position,
+        reach: u32,
+    ) -> AllocResult<Self> {
+        let mut states = [Vec::new(), Vec::new()];
+        for (level, states) in states.iter_mut().enumerate().take(kind.levels()) {
+            let (tiling, depth) = (Tiling::new(&view.layout, level), kind.depth(level));
+            *states = memory::filled(Cell::new(State::Unknown), tiling.count())?;
+            for &cell in view.avoided() {
+                for block in tiling.blocks_over(Rect::of(cell).grown(depth, depth)).cells() {
+                    states[tiling.index(block)].set(State::Opened);
+                }
+            }
+        }
+        Ok(Self::Blocks(OpenedBlocks { start, reach, states }))
+    }
+
+    /// The cells of a route, and those around each of its steps that the view does not allow.
+    pub fn band(view: &View, route: &[Node]) -> AllocResult<Self> {
+        let mut band = Bits::new(view.layout.node_count())?;
+        for step in route.windows(2) {
+            band.set(step[1], true);
+            if view.step_cost(step[0], step[1]) == f64::INFINITY {
+                let around =
+                    Rect::of(view.layout.position(step[1])).grown(BAND_RADIUS, BAND_RADIUS);
+                let around = around.clipped_to(view.layout.bounds());
+                for row in 0..around.height() {
+                    let first = view.layout.node(around.low) + row * view.layout.stride;
+                    band.fill(first, around.width());
+                }
+            }
+        }
+        Ok(Self::Band(band))
+    }
+
+    /// Whether a route to the goals may be so short that it is searched cell by cell.
+    pub fn is_short(start: Position, goals: &Goals, reach: u32) -> bool {
+        let steps = SHORT_ROUTES[0] as i32;
+        goals.squared_distance(Rect::of(start).grown(steps, steps), reach + 1) <= reach
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        match self {
+            Self::Blocks(opened) => opened.states.iter().map(Growable::heap_bytes).sum(),
+            Self::Band(band) => band.heap_bytes(),
+        }
+    }
+}
+
+impl OpenedBlocks {
+    #[inline(always)]
+    fn is_opened(&self, map: &Map, level: usize, block: Position) -> bool {
+        let state = &self.states[level][map.overlay.levels[level].tiling.index(block)];
+        if state.get() == State::Unknown {
+            let is_opened = self.is_near_the_ends(map, level, block);
+            state.set(if is_opened { State::Opened } else { State::Closed });
+        }
+        state.get() == State::Opened
+    }
+
+    #[inline(never)]
+    fn is_near_the_ends(&self, map: &Map, level: usize, block: Position) -> bool {
+        let rect = map.overlay.levels[level].tiling.square(block).rect();
+        let (x, z) = rect.gap(Rect::of(self.start));
+        let mut margin = END_MARGINS[level];
+        if x.max(z) <= margin as u32 {
+            return true;
+        }
+        if map.overlay.kind == OverlayKind::Sparse {
+            margin = margin.max(SHORT_ROUTES[level].saturating_sub(x.max(z)) as i32);
+        }
+        map.goals.squared_distance(rect.grown(margin, margin), self.reach + 1) <= self.reach
+    }
+}
+
+struct Map<'a> {
+    view: &'a View<'a>,
+    overlay: &'a mut Overlay,
+    goals: &'a Goals,
+}
+
+pub struct OverlaySpace<'a, G> {
+    map: Map<'a>,
+    detail: &'a Detail,
+    cells: GridSpace<'a, G>,
+}
+
+impl<'a, G: Objective> OverlaySpace<'a, G> {
+    pub fn new(
+        view: &'a View<'a>,
+        overlay: &'a mut Overlay,
+        detail: &'a Detail,
+        goals: &'a Goals,
+        objective: G,
+    ) -> Self {
+        Self { map: Map { view, overlay, goals }, detail, cells: GridSpace::new(view, objective) }
+    }
+}
+
+impl Map<'_> {
+    /// Shows `visit` the arcs that leave a node in each block that is not opened, and returns the
+    /// directions in which it may step cell by cell.
+    #[inline(always)]
+    fn each_block(
+        &mut self,
+        detail: &Detail,
+        node: Node,
+        mut visit: impl FnMut(&Block, &[Arc]) -> AllocResult,
+    ) -> AllocResult<u8> {
+        let layout: Layout = self.view.layout;
+        let opened = match detail {
+            Detail::Blocks(opened) => opened,
+            Detail::Band(band) => {
+                return Ok(Moves::new(band, layout.stride, DiagonalPolicy::Always).leaving(node));
+            }
+        };
+        let cell = layout.position(node);
+        // Only a step leads inside a block, so this one is opened.
+        if (cell.x % SIDE != 0) & (cell.z % SIDE != 0) {
+            return Ok(u8::MAX);
+        }
+
+        let small = Tiling { side: SIDE, ..self.overlay.levels[0].tiling };
+        let Rect { low, high } = small.blocks_over(Rect::of(cell));
+        let mut directions = 0;
+        for z in low.z..high.z + 1 {
+            for x in low.x..high.x + 1 {
+                let large = Position { x: x >> LEVEL_SHIFT, z: z >> LEVEL_SHIFT };
+                let (level, block) =
+                    if self.overlay.levels.len() > 1 && !opened.is_opened(self, 1, large) {
+                        let is_repeat =
+                            |at: i32, first: i32| at > first && at % (1 << LEVEL_SHIFT) != 0;
+                        if is_repeat(x, low.x) || is_repeat(z, low.z) {
+                            continue;
+                        }
+                        (1, large)
+                    } else if !opened.is_opened(self, 0, Position { x, z }) {
+                        (0, Position { x, z })
+                    } else {
+                        directions |= directions_within(x > low.x, x < high.x)
+                            & directions_within(z > low.z, z < high.z).rotate_left(2);
+                        continue;
+                    };
+                let square = self.overlay.levels[level].tiling.square(block);
+                let block = self.overlay.block(self.view, level, block)?;
+                visit(block, block.arcs_from(square, cell))?;
+            }
+        }
+        Ok(directions)
+    }
+}
+
+impl Detail {
+    /// Every cell of a route that a search with this detail has found.
+    pub fn unpack(
+        &self,
+        view: &View,
+        overlay: &mut Overlay,
+        goals: &Goals,
+        route: &[Node],
+    ) -> AllocResult<Vec<Node>> {
+        let mut map = Map { view, overlay, goals };
+        let mut nodes = memory::collected(route.last().copied().into_iter())?;
+        for pair in route.windows(2).rev() {
+            // The search took the cheapest of the ways between the two, and a step is as good as an arc.
+            let (length, mut least) = (nodes.len(), view.step_cost(pair[0], pair[1]));
+            nodes.try_push(pair[0])?;
+            map.each_block(self, pair[0], |block, arcs| {
+                if let Some(&arc) = arcs.iter().find(|arc| arc.to == pair[1] && arc.cost < least) {
+                    least = arc.cost;
+                    nodes.truncate(length);
+                    block.unpack(arc, &view.layout, &mut nodes)?;
+                }
+                Ok(())
+            })?;
+        }
+        nodes.reverse();
+        Ok(nodes)
+    }
+}
+
+impl<G: Objective> Space for OverlaySpace<'_, G> {
+    type Error = OutOfMemory;
+
+    fn visit(&mut self, node: Node, cost: f64) -> AllocResult<bool> {
+        self.cells.visit(node, cost)
+    }
+
+    #[inline(always)]
+    fn expand<Q: Queue, S: Store>(
+        &mut self,
+        node: Node,
+        cost: f64,
+        frontier: &mut Frontier<Q, S>,
+    ) -> AllocResult {
+        let GridSpace { layout, objective, .. } = &self.cells;
+        let directions = self.map.each_block(self.detail, node, |_, arcs| {
+            for arc in arcs {
+                if frontier.improves(arc.to, cost + arc.cost) {
+                    let estimate = objective.estimate(arc.to, layout.position(arc.to));
+                    frontier.reach(arc.to, node, cost + arc.cost, estimate)?;
+                }
+            }
+            Ok(())
+        })?;
+        if directions != 0 {
+            self.cells.expand_toward(directions, node, cost, frontier)?;
+        }
+        Ok(())
+    }
+}
