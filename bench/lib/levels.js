@@ -134,3 +134,46 @@ export function withFourNeighbours({ name, map, queries }) {
   }));
   return { name, map: straight, queries: measured };
 }
+
+/**
+ * A colony's ground: grass of weight 2, forests of 5 with a trunk in a fifth of their cells, lakes, and
+ * roads of 1 between towns.
+ * @param {number} side
+ * @returns {PlainMap}
+ */
+export function colonyMap(side) {
+  const random = seeded(side);
+  const map = openMap(side, side);
+  map.costs.fill(2);
+  /** @param {number} radius @param {(index: number) => void} paint */
+  const paintDisc = (radius, paint) => {
+    const centre = randomCell(random, map);
+    for (let z = Math.max(0, centre.z - radius); z < Math.min(side, centre.z + radius); z++) {
+      for (let x = Math.max(0, centre.x - radius); x < Math.min(side, centre.x + radius); x++) {
+        if (Math.hypot(x - centre.x, z - centre.z) < radius) paint(z * side + x);
+      }
+    }
+  };
+  for (let forest = 0; forest < side ** 2 / 5000; forest++) {
+    paintDisc(random.between(8, 45), (index) => {
+      map.costs[index] = 5;
+      map.blocked[index] = random.chance(0.2) ? 1 : 0;
+    });
+  }
+  for (let lake = 0; lake < side ** 2 / 40000; lake++)
+    paintDisc(random.between(5, 35), (index) => map.blocked.fill(1, index, index + 1));
+
+  const towns = Array.from({ length: Math.ceil(side / 48) }, () => randomCell(random, map));
+  for (const [number, town] of towns.entries()) {
+    const cell = { ...(towns[random.below(number + 1)] ?? town) };
+    while (cell.x !== town.x || cell.z !== town.z) {
+      const [across, along] = [town.x - cell.x, town.z - cell.z];
+      if (random.below(Math.abs(across) + Math.abs(along)) < Math.abs(across))
+        cell.x += Math.sign(across);
+      else cell.z += Math.sign(along);
+      map.costs[indexOf(map, cell)] = 1;
+      map.blocked[indexOf(map, cell)] = 0;
+    }
+  }
+  return map;
+}

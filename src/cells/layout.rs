@@ -5,7 +5,7 @@
 //!
 //! A flat grid has one face. A planet's six lie one after another, with blocked rows between them.
 
-use super::Cell;
+use super::{Cell, DIRECTIONS};
 use crate::base::check::{self, MAX_SAFE_INTEGER};
 use crate::base::error::{Error, Result, error};
 use crate::search::{Node, UNLIMITED};
@@ -185,6 +185,11 @@ impl Layout {
     /// How many blocked rows lie between the faces before a row, counting `per_face` rows to each.
     fn rows_between(&self, row: u32, per_face: u32) -> u32 {
         if row < per_face { 0 } else { row / per_face * (self.face_pitch - self.face_height) }
+    }
+
+    /// From a node to its neighbour in each of the [`DIRECTIONS`].
+    pub fn offsets(&self) -> [i32; 8] {
+        DIRECTIONS.map(|(x, z)| z * self.stride as i32 + x)
     }
 
     pub fn bounds(&self) -> Rect {

@@ -59,7 +59,7 @@ impl<'a, G> GridSpace<'a, G> {
             moves: view.moves(),
             weights: view.weights,
             cell_size: view.config.cell_size,
-            offsets: DIRECTIONS.map(|(x, z)| z * view.layout.stride as i32 + x),
+            offsets: view.layout.offsets(),
             objective,
         }
     }

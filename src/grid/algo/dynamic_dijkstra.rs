@@ -85,8 +85,7 @@ impl DynamicDijkstra {
         table: &mut impl CostTable,
         budget: &mut u32,
     ) -> AllocResult<bool> {
-        let offsets = DIRECTIONS.map(|(x, z)| z * self.layout.stride as i32 + x);
-        let steps = Steps { view, metric, offsets };
+        let steps = Steps { view, metric, offsets: self.layout.offsets() };
         while *budget > 0 {
             if let Some(node) = self.suspects.pop() {
                 self.forget_if_unfounded(&steps, table, node)?;

@@ -3,10 +3,10 @@
 //! Invariant: a route that passes a third gate is left out, since the arcs to and from that gate add up
 //! to it. So the arcs still give the cheapest cost between any two gates.
 
-use super::bellman_ford::{BellmanFord, Lanes};
+use super::bellman_ford::{BellmanFord, CELLS};
 use crate::base::bits::ones;
 use crate::base::memory::{self, AllocResult, Growable};
-use crate::cells::{DIRECTIONS, Layout, Position, Rect};
+use crate::cells::{Layout, Position, Rect};
 use crate::grid::algo::astar::LENGTHS;
 use crate::grid::view::View;
 use crate::search::Node;
@@ -66,11 +66,12 @@ pub struct Block {
 
 impl Block {
     /// A corner must be a gate of its line along x, and not of the other.
-    pub fn build<L: Lanes>(
+    pub fn build(
         view: &View,
         square: Square,
         gates: Gates,
-        solver: &mut BellmanFord<L>,
+        may_round: bool,
+        solver: &mut BellmanFord,
     ) -> AllocResult<Self> {
         let line_cells = square.side as usize + 1;
         let mut first_arcs = memory::filled(0, 4 * line_cells + 1)?;
@@ -79,44 +80,40 @@ impl Block {
             let (first, along) = square.line(line);
             cells.extend(ones(bits).map(|offset| first.moved(along, offset as i32)));
         }
-        let is_gate =
-            |cell| square.locate(cell).is_some_and(|(line, at)| gates[line] >> at & 1 == 1);
 
-        let (mut arcs, mut paths) = (Vec::new(), Vec::new());
-        solver.load(view, square.rect().clipped_to(view.layout.bounds()));
-        for sources in cells.chunks(BellmanFord::<L>::SOURCES) {
-            solver.run(sources);
-            for (lane, &source) in sources.iter().enumerate() {
-                arcs.make_room(cells.len())?;
-                for &target in &cells {
-                    if target == source || solver.cost(lane, target) == f64::INFINITY {
-                        continue;
-                    }
-                    let (path, mut cell, mut length) = (paths.len(), target, 0.0);
-                    let mut pair = None;
-                    loop {
-                        let direction = solver.predecessor(lane, cell);
-                        length += view.weights.at(view.layout.node(cell)) * LENGTHS[direction];
-                        match pair.take() {
-                            None => pair = Some(direction as u8),
-                            Some(first) => paths.try_push(first | (direction as u8) << 4)?,
-                        }
-                        cell = cell.moved(DIRECTIONS[direction], 1);
-                        if is_gate(cell) {
-                            break;
-                        }
-                    }
-                    if cell == source {
-                        paths.try_push(pair.map_or(END, |first| first | END << 4))?;
-                        let (cost, to) = (length * view.config.cell_size, view.layout.node(target));
-                        arcs.push(Arc { cost, to, path: path as u32 });
-                    } else {
-                        paths.truncate(path);
-                    }
-                }
-                let (line, at) = square.locate(source).unwrap_or_default();
-                first_arcs[line * line_cells + at + 1] = arcs.len() as u16;
+        let (mut arcs, mut paths, mut directions) = (Vec::new(), Vec::new(), [0; CELLS]);
+        let offsets = view.layout.offsets();
+        solver.load(view, square.rect().clipped_to(view.layout.bounds()), may_round);
+        solver.set_ends(&cells);
+        let (mut lane, mut lanes) = (0, 0);
+        for (index, &source) in cells.iter().enumerate() {
+            if lane == lanes {
+                (lane, lanes) = (0, solver.run(view, &cells[index..]));
             }
+            for &target in &cells {
+                if target == source || solver.cost(lane, target) == f64::INFINITY {
+                    continue;
+                }
+                let Some(steps) = solver.trace((lane, source), target, &mut directions) else {
+                    continue;
+                };
+                let to = view.layout.node(target);
+                let (mut node, mut length) = (to, 0.0);
+                for direction in steps.iter().map(|&direction| usize::from(direction) % 8) {
+                    length += view.weights.at(node) * LENGTHS[direction];
+                    node = node.wrapping_add_signed(offsets[direction]);
+                }
+                let cost = length * view.config.cell_size;
+                arcs.try_push(Arc { cost, to, path: paths.len() as u32 })?;
+                let (pairs, rest) = steps.as_chunks();
+                for &[first, second] in pairs {
+                    paths.try_push(first | second << 4)?;
+                }
+                paths.try_push(rest.first().map_or(END, |last| last | END << 4))?;
+            }
+            let (line, at) = square.locate(source).unwrap_or_default();
+            first_arcs[line * line_cells + at + 1] = arcs.len() as u16;
+            lane += 1;
         }
         for index in 1..first_arcs.len() {
             first_arcs[index] = first_arcs[index].max(first_arcs[index - 1]);
@@ -139,7 +136,7 @@ impl Block {
 
     /// Appends the cells before an arc's last one, back to its first.
     pub fn unpack(&self, arc: Arc, layout: &Layout, nodes: &mut Vec<Node>) -> AllocResult {
-        let offsets = DIRECTIONS.map(|(x, z)| z * layout.stride as i32 + x);
+        let offsets = layout.offsets();
         let mut node = arc.to;
         for nibble in 2 * arc.path as usize.. {
             let direction = self.paths[nibble / 2] >> (nibble % 2 * 4) & 15;

@@ -10,7 +10,6 @@ use crate::base::memory::{self, AllocResult};
 use crate::base::sort::sort_by_key;
 use crate::cells::{Position, Rect};
 use crate::grid::view::View;
-use wide::i32x4;
 
 /// How sparse the gates of one level are.
 #[derive(Clone, Copy)]
@@ -38,7 +37,7 @@ pub fn pick(
     line: Line,
     candidates: u64,
     spacing: Spacing,
-    solver: &mut BellmanFord<i32x4>,
+    solver: &mut BellmanFord,
 ) -> AllocResult<u64> {
     let mut offsets = memory::with_capacity(candidates.count_ones() as usize)?;
     offsets.extend(ones(candidates).map(|offset| offset as i32));
@@ -54,16 +53,18 @@ pub fn pick(
         let moved = |cell: Position| cell.moved((line.along.1, line.along.0), depth);
         let far_side = Rect { low: moved(on_line.low), high: moved(on_line.high) };
         let far_side = far_side.clipped_to(view.layout.bounds());
-        solver.load(view, far_side.union(on_line).clipped_to(view.layout.bounds()));
-        for first in (0..count).step_by(BellmanFord::<i32x4>::SOURCES) {
-            let sources = &cells[first..count.min(first + BellmanFord::<i32x4>::SOURCES)];
-            solver.run(sources);
-            for (lane, cost) in solver.least_costs(far_side).take(sources.len()).enumerate() {
-                crossings[first + lane] += cost;
+        solver.load(view, far_side.union(on_line).clipped_to(view.layout.bounds()), true);
+        let mut first = 0;
+        while first < count {
+            let lanes = solver.run(view, &cells[first..]);
+            let to_far_side = solver.least_costs(far_side);
+            for lane in 0..lanes {
+                crossings[first + lane] += to_far_side(lane);
                 for (other, &cell) in cells.iter().enumerate() {
                     costs[(first + lane) * count + other][strip] = solver.cost(lane, cell);
                 }
             }
+            first += lanes;
         }
     }
 

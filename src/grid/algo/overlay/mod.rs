@@ -29,7 +29,6 @@ use bellman_ford::BellmanFord;
 use block::{Block, Gates, Square};
 use gates::{Line, Spacing};
 use std::cell::RefCell;
-use wide::{f64x2, i32x4};
 
 /// The side of a small block, in steps. With it, a line of a large block fits one word.
 const SIDE: i32 = 15;
@@ -38,7 +37,7 @@ const SIDE: i32 = 15;
 const LEVEL_SHIFT: usize = 2;
 
 const SPACINGS: [Spacing; 2] =
-    [Spacing { depth: 4, detour: 1.0 }, Spacing { depth: 10, detour: 1.0 }];
+    [Spacing { depth: 4, detour: 1.4 }, Spacing { depth: 8, detour: 1.8 }];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum OverlayKind {
@@ -121,16 +120,13 @@ pub struct Overlay {
 
 thread_local! {
     /// Scratch that all overlays share.
-    static SOLVERS: RefCell<(Option<BellmanFord<f64x2>>, Option<BellmanFord<i32x4>>)> =
-        const { RefCell::new((None, None)) };
+    static SOLVER: RefCell<Option<BellmanFord>> = const { RefCell::new(None) };
 }
 
-fn made<L: bellman_ford::Lanes>(
-    solver: &mut Option<BellmanFord<L>>,
-) -> AllocResult<&mut BellmanFord<L>> {
-    Ok(match solver {
-        Some(solver) => solver,
-        none => none.insert(BellmanFord::new()?),
+fn with_solver<T>(job: impl FnOnce(&mut BellmanFord) -> AllocResult<T>) -> AllocResult<T> {
+    SOLVER.with_borrow_mut(|solver| match solver {
+        Some(solver) => job(solver),
+        none => job(none.insert(BellmanFord::new()?)),
     })
 }
 
@@ -216,11 +212,8 @@ impl Overlay {
 
         let slot = &mut self.levels[level].slots[tiling.index(block)];
         if slot.block.as_ref().is_none_or(|known| known.gates != gates) {
-            let square = tiling.square(block);
-            let built = SOLVERS.with_borrow_mut(|(exact, sparse)| match self.kind {
-                OverlayKind::Exact => Block::build(view, square, gates, made(exact)?),
-                OverlayKind::Sparse => Block::build(view, square, gates, made(sparse)?),
-            })?;
+            let (square, may_round) = (tiling.square(block), self.kind == OverlayKind::Sparse);
+            let built = with_solver(|solver| Block::build(view, square, gates, may_round, solver))?;
             self.block_bytes += built.heap_bytes();
             self.block_bytes -= slot.block.replace(built).map_or(0, |block| block.heap_bytes());
         }
@@ -260,9 +253,7 @@ impl Overlay {
         }
         if self.kind == OverlayKind::Sparse {
             let line = Line { first, along, length: tiling.side };
-            gates = SOLVERS.with_borrow_mut(|(_, solver)| {
-                gates::pick(view, line, gates, SPACINGS[level], made(solver)?)
-            })?;
+            gates = with_solver(|solver| gates::pick(view, line, gates, SPACINGS[level], solver))?;
         }
         self.levels[level].slots[tiling.index(block)].lines[axis] = Some(gates);
         Ok(gates)
