@@ -1,10 +1,11 @@
 //! The cheapest costs inside a small rectangle from many sources at once: the Bellman–Ford algorithm,
-//! with a source in each SIMD lane. It sweeps from each corner in turn, as the fast sweeping method does
+//! with a source in each SIMD lane. It sweeps from each side in turn, as the fast sweeping method does
 //! (Zhao, 2005), and visits only the cells beside one that has changed.
 //!
 //! Costs are 16-bit integers where rounding is allowed and they fit, and otherwise floats.
 //!
-//! Invariant: a cell that a neighbour could lower, in any lane, is marked as pending.
+//! Invariant: a cell's cost is at least that of the route by way of some neighbour. With floats, a cell
+//! that a neighbour could lower is marked as pending, so the costs end up the cheapest.
 
 use crate::base::bits::{low_bits, ones};
 use crate::base::memory::{self, AllocResult, OutOfMemory};
@@ -14,15 +15,20 @@ use crate::grid::view::View;
 use wide::bytemuck::{Pod, cast};
 use wide::{f64x2, u16x8};
 
-/// Cells are numbered in rows of this many, after one row that is left empty.
-const STRIDE: usize = 64;
-pub const CELLS: usize = STRIDE * STRIDE;
+/// Cells are numbered in rows of this many. A power of two would put a column in one set of the cache.
+const STRIDE: usize = 65;
+pub const CELLS: usize = 4096;
 
 /// From a cell to its neighbour in each direction.
-const OFFSETS: [isize; 8] = [1, 65, 64, 63, -1, -65, -64, -63];
+const OFFSETS: [i16; 8] = [1, 66, 65, 64, -1, -66, -65, -64];
 
 /// A cell's costs fill one cache line.
 const VECTORS: usize = 4;
+
+/// With integers, later sweeps pass a fall on only if it is worth over so many of the cheapest step.
+/// That halves the work, and adds 0.2% to a route.
+const EXACT_SWEEPS: usize = 4;
+const TOLERANCE: f64 = 8.0;
 
 /// The cheapest step is rounded to no fewer units than this.
 const MIN_STEP: f64 = 12.0;
@@ -84,22 +90,30 @@ struct Steps {
     from: [u16; 8],
 }
 
-/// A bit for each cell of each row.
-type CellSet = [u64; STRIDE];
+/// A bit for each cell of each row, or of each column. Both count from 1, so every cell has neighbours.
+type CellSet = [u64; 64];
+
+fn transposed(set: &CellSet) -> CellSet {
+    let mut result = [0; 64];
+    for (line, &cells) in set.iter().enumerate() {
+        ones(cells).for_each(|across| result[across as usize % 64] |= 1 << line);
+    }
+    result
+}
 
 /// A rectangle of up to 61 × 61 cells, and the costs that were last worked out in it.
 pub struct BellmanFord {
     rect: Rect,
     /// Units for a weight of 1, if the costs are integers.
     scale: Option<f64>,
+    min_weight: f64,
     max_weight: f64,
-    open: CellSet,
+    /// By rows, and by columns.
+    open: [CellSet; 2],
     /// The cells at which [`trace`](Self::trace) stops.
-    ends: CellSet,
+    ends: [u64; CELLS / 64],
     steps: Box<[Steps; CELLS]>,
     costs: Box<[[u16x8; VECTORS]; CELLS]>,
-    /// How many of the vectors the last run used.
-    vectors: usize,
     /// For each lane, the direction of a cell's predecessor, as three planes of bits. The fourth word
     /// is 0 until they are needed.
     predecessors: Box<[[u32; 4]; CELLS]>,
@@ -114,12 +128,12 @@ impl BellmanFord {
         Ok(Self {
             rect: Rect::default(),
             scale: None,
+            min_weight: 0.0,
             max_weight: 0.0,
-            open: [0; STRIDE],
-            ends: [0; STRIDE],
+            open: [[0; 64]; 2],
+            ends: [0; 64],
             steps: boxed()?,
             costs: boxed()?,
-            vectors: 0,
             predecessors: boxed()?,
         })
     }
@@ -127,13 +141,14 @@ impl BellmanFord {
     /// Reads the steps between the cells of a rectangle, which lies inside the grid.
     pub fn load(&mut self, view: &View, rect: Rect, may_round: bool) {
         let (width, height) = (rect.width(), rect.height() as usize);
-        let first_of = |row: usize| view.layout.node(rect.low.moved((0, 1), row as i32 - 1));
+        let first_of = |row: usize| view.layout.node(rect.low.moved((-1, row as i32 - 1), 1));
+        let mut open = [0; 64];
         let (mut total, mut count, mut least, mut most) = (0.0, 0.0, f64::INFINITY, 0.0);
         for row in 1..height + 1 {
             let half = |from: u32| view.passability.open.window_from(first_of(row) + from) as u32;
             let cells = u64::from(half(0)) | u64::from(half(32.min(width))) << 32;
-            self.open[row] = cells & low_bits(width);
-            for weight in ones(self.open[row]).map(|x| view.weights.at(first_of(row) + x)) {
+            open[row] = cells & low_bits(width) << 1;
+            for weight in ones(open[row]).map(|x| view.weights.at(first_of(row) + x)) {
                 (total, count) = (total + weight, count + 1.0);
                 least = if weight < least { weight } else { least };
                 most = if weight > most { weight } else { most };
@@ -141,13 +156,14 @@ impl BellmanFord {
         }
         let usual = USUAL_COST * count / (total * f64::from(width + rect.height()));
         self.scale = may_round.then_some(usual.max(MIN_STEP / least));
-        (self.rect, self.max_weight) = (rect, most);
+        (self.rect, self.open) = (rect, [open, transposed(&open)]);
+        (self.min_weight, self.max_weight) = (least, most);
 
         for row in 1..height + 1 {
             let rows = directions_within(row == 1, row == height).rotate_left(2);
-            for column in ones(self.open[row]) {
+            for column in ones(open[row]) {
                 let (node, index) = (first_of(row) + column, row * STRIDE + column as usize);
-                let columns = directions_within(column == 0, column == width - 1);
+                let columns = directions_within(column == 1, column == width);
                 let (moves, weight) =
                     (view.moves().entering(node) & rows & columns, view.weights.at(node));
                 let is_step =
@@ -187,13 +203,12 @@ impl BellmanFord {
     fn run_in<L: Lanes>(&mut self, sources: &[Position]) -> usize {
         let (width, height) = (self.rect.width() as usize, self.rect.height() as usize);
         let count = sources.len().min(VECTORS * L::COUNT);
-        self.vectors = count.div_ceil(L::COUNT);
         let none = self.splat(f64::INFINITY);
         for row in 1..height + 1 {
-            self.costs[row * STRIDE..][..width].fill([none; VECTORS]);
-            self.predecessors[row * STRIDE..][..width].fill([0; 4]);
+            self.costs[row * STRIDE + 1..][..width].fill([none; VECTORS]);
+            self.predecessors[row * STRIDE + 1..][..width].fill([0; 4]);
         }
-        let mut pending: CellSet = [0; STRIDE];
+        let mut pending: CellSet = [0; 64];
         for (lane, &source) in sources[..count].iter().enumerate() {
             let (index, words) = (self.index(source), 8 / L::COUNT);
             let vector = &mut self.costs[index][lane / L::COUNT];
@@ -202,7 +217,7 @@ impl BellmanFord {
                 *row |= 0b111 << (index % STRIDE) >> 1;
             }
         }
-        match self.vectors {
+        match count.div_ceil(L::COUNT) {
             ..=2 if L::COUNT > 2 => self.sweep::<L, 2>(pending),
             3 if L::COUNT > 2 => self.sweep::<L, 3>(pending),
             _ => self.sweep::<L, VECTORS>(pending),
@@ -212,53 +227,67 @@ impl BellmanFord {
 
     #[inline(never)]
     fn sweep<L: Lanes, const USED: usize>(&mut self, mut pending: CellSet) {
-        let height = self.rect.height() as usize;
         for sweep in 0.. {
-            let (mut is_settled, is_forward) = (true, (sweep + 1) % 4 < 2);
-            for offset in 0..height {
-                let row = if sweep % 2 == 0 { 1 + offset } else { height - offset } % STRIDE;
-                let open = self.open[row];
-                let (mut ahead, mut changed) = (pending[row] & open, 0);
-                is_settled &= ahead == 0;
+            let (count, line_step, cell_step) = match sweep % 2 {
+                0 => (self.rect.height() as usize, STRIDE, 1),
+                _ => (self.rect.width() as usize, 1, STRIDE),
+            };
+            let tolerance = if L::COUNT == 2 || sweep < EXACT_SWEEPS {
+                u16x8::splat(0)
+            } else {
+                self.splat(TOLERANCE * self.min_weight)
+            };
+            let is_forward = (sweep + sweep / 4 + 1) % 4 < 2;
+            for offset in 0..count {
+                let line = if sweep % 4 < 2 { 1 + offset } else { count - offset } % 64;
+                let open = self.open[sweep % 2][line];
+                let (mut ahead, mut changed) = (pending[line] & open, 0);
                 while ahead != 0 {
-                    let column = if is_forward { ahead.trailing_zeros() } else { ahead.ilog2() };
-                    let has_fallen =
-                        self.relax::<L, USED>((row * STRIDE + column as usize) % CELLS);
-                    let bit = 1 << column;
-                    changed |= u64::from(has_fallen) << column;
-                    ahead ^= bit;
-                    let next = open & !ahead & if is_forward { bit << 1 } else { bit >> 1 };
+                    let at = if is_forward { ahead.trailing_zeros() } else { ahead.ilog2() };
+                    let index = line * line_step + at as usize * cell_step;
+                    let has_fallen = u64::from(self.relax::<L, USED>(index % CELLS, tolerance));
+                    changed |= has_fallen << at;
+                    ahead ^= 1 << at;
+                    // Tested apart, so that the next cell need not wait for this one's answer.
+                    let next = open & !ahead & if is_forward { 2 << at } else { 1 << at >> 1 };
                     if next != 0 {
-                        ahead |= next * u64::from(has_fallen);
+                        ahead |= next * has_fallen;
                     }
                 }
-                pending[row] = if is_forward { changed >> 1 } else { changed << 1 };
+                pending[line] = if is_forward { changed >> 1 } else { changed << 1 };
                 let beside = changed | changed << 1 | changed >> 1;
-                pending[(row - 1) % STRIDE] |= beside;
-                pending[(row + 1) % STRIDE] |= beside;
+                pending[(line - 1) % 64] |= beside;
+                pending[(line + 1) % 64] |= beside;
             }
-            if is_settled {
+            let mut left = 0;
+            for (pending, open) in pending.iter_mut().zip(&self.open[sweep % 2]) {
+                *pending &= open;
+                left |= *pending;
+            }
+            if left == 0 {
                 return;
             }
+            pending = transposed(&pending);
         }
     }
 
-    /// Says whether any cost fell.
+    /// Says whether any cost fell by more than `tolerance`.
     #[inline(always)]
-    fn relax<L: Lanes, const USED: usize>(&mut self, index: usize) -> bool {
+    fn relax<L: Lanes, const USED: usize>(&mut self, index: usize, tolerance: u16x8) -> bool {
         let Steps { straight, diagonal, from } = &self.steps[index];
         let from = from.map(|from| &self.costs[usize::from(from) % CELLS]);
-        let (mut costs, mut differences) = (self.costs[index], u16x8::splat(0));
+        let (mut costs, mut falls) = (self.costs[index], u16x8::splat(0));
         for (vector, cost) in costs.iter_mut().enumerate().take(USED) {
             let at = |direction: usize| cast::<_, L>(from[direction][vector]);
             let least =
                 |first| at(first).lesser(at(first + 2)).lesser(at(first + 6).lesser(at(first + 4)));
             let offer = least(0).plus(cast(*straight)).lesser(least(1).plus(cast(*diagonal)));
             let lowered: u16x8 = cast(offer.lesser(cast(*cost)));
-            differences |= lowered ^ std::mem::replace(cost, lowered);
+            let before = std::mem::replace(cost, lowered);
+            falls = falls.max(if L::COUNT == 2 { before ^ lowered } else { before - lowered });
         }
         self.costs[index][..USED].copy_from_slice(&costs[..USED]);
-        differences != u16x8::splat(0)
+        falls.saturating_sub(tolerance) != u16x8::splat(0)
     }
 
     /// Whether a step from some cell could have reached the greatest integer.
@@ -266,11 +295,13 @@ impl BellmanFord {
         // Adding one turns no route into 0.
         let mut most = u16x8::splat(0);
         for row in 1..self.rect.height() as usize + 1 {
-            for &costs in self.costs[row * STRIDE..][..self.rect.width() as usize].as_flattened() {
+            for &costs in
+                self.costs[row * STRIDE + 1..][..self.rect.width() as usize].as_flattened()
+            {
                 most = most.max(costs + u16x8::splat(1));
             }
         }
-        most.plus(self.splat(self.max_weight * DIAGONAL)).reduce_max() == u16::MAX
+        most.plus(self.splat(self.max_weight * (DIAGONAL + TOLERANCE))).reduce_max() == u16::MAX
     }
 
     /// The weighted length of the cheapest route from a lane's source to a cell, or infinity.
@@ -304,10 +335,10 @@ impl BellmanFord {
 
     /// Names the cells at which a trace stops. Every source must be among them.
     pub fn set_ends(&mut self, ends: &[Position]) {
-        self.ends = [0; STRIDE];
+        self.ends = [0; 64];
         for &end in ends {
             let index = self.index(end);
-            self.ends[index / STRIDE] |= 1 << (index % STRIDE);
+            self.ends[index / 64] |= 1 << (index % 64);
         }
     }
 
@@ -350,7 +381,8 @@ impl BellmanFord {
             let mut lanes = 0;
             for vector in 0..VECTORS {
                 let [offer, cost] = [before, index].map(|at| cast::<_, L>(self.costs[at][vector]));
-                lanes |= offer.plus(step).equal_lanes(cost) << (vector * L::COUNT);
+                let offer = offer.plus(step);
+                lanes |= offer.lesser(cost).equal_lanes(offer) << (vector * L::COUNT);
             }
             let is_end = u32::from(self.is_end(before)).wrapping_neg();
             lanes &= is_end | !by_an_end;
@@ -363,12 +395,12 @@ impl BellmanFord {
     }
 
     fn is_end(&self, index: usize) -> bool {
-        self.ends[index / STRIDE % STRIDE] >> (index % STRIDE) & 1 == 1
+        self.ends[index / 64 % 64] >> (index % 64) & 1 == 1
     }
 
     fn index(&self, cell: Position) -> usize {
-        ((cell.z - self.rect.low.z + 1) as usize * STRIDE + (cell.x - self.rect.low.x) as usize)
-            % CELLS
+        let (column, row) = (cell.x - self.rect.low.x + 1, cell.z - self.rect.low.z + 1);
+        (row as usize * STRIDE + column as usize) % CELLS
     }
 }
 

@@ -8,13 +8,13 @@
 use super::bellman_ford::directions_within;
 use super::block::{Arc, Block};
 use super::{LEVEL_SHIFT, Overlay, OverlayKind, SIDE, Tiling};
-use crate::base::bits::Bits;
+use crate::base::bits::{Bits, ones};
 use crate::base::memory::{self, AllocResult, Growable, OutOfMemory};
 use crate::cells::{DiagonalPolicy, Layout, Moves, Position, Rect};
 use crate::grid::algo::astar::{GridSpace, Objective};
 use crate::grid::algo::goals::Goals;
 use crate::grid::view::View;
-use crate::search::{Frontier, Node, Queue, Space, Store};
+use crate::search::{Estimate, Frontier, Node, Queue, Space, Store};
 use std::cell::Cell;
 
 /// For each level of a sparse overlay: a block is opened if a route of this many steps could pass it.
@@ -137,6 +137,7 @@ pub struct OverlaySpace<'a, G> {
     map: Map<'a>,
     detail: &'a Detail,
     cells: GridSpace<'a, G>,
+    estimates: [Estimate; 64],
 }
 
 impl<'a, G: Objective> OverlaySpace<'a, G> {
@@ -147,7 +148,12 @@ impl<'a, G: Objective> OverlaySpace<'a, G> {
         goals: &'a Goals,
         objective: G,
     ) -> Self {
-        Self { map: Map { view, overlay, goals }, detail, cells: GridSpace::new(view, objective) }
+        Self {
+            map: Map { view, overlay, goals },
+            detail,
+            cells: GridSpace::new(view, objective),
+            estimates: [Estimate::default(); 64],
+        }
     }
 }
 
@@ -248,11 +254,21 @@ impl<G: Objective> Space for OverlaySpace<'_, G> {
         frontier: &mut Frontier<Q, S>,
     ) -> AllocResult {
         let GridSpace { layout, objective, .. } = &self.cells;
+        let estimates = &mut self.estimates;
         let directions = self.map.each_block(self.detail, node, |_, arcs| {
-            for arc in arcs {
-                if frontier.improves(arc.to, cost + arc.cost) {
-                    let estimate = objective.estimate(arc.to, layout.position(arc.to));
-                    frontier.reach(arc.to, node, cost + arc.cost, estimate)?;
+            for arcs in arcs.chunks(64) {
+                // In three loops without branches between, so that their cache misses overlap.
+                let mut improved = 0;
+                for (index, arc) in arcs.iter().enumerate() {
+                    improved |= u64::from(frontier.improves(arc.to, cost + arc.cost)) << index;
+                }
+                for index in ones(improved).map(|index| index as usize % 64) {
+                    let to = arcs[index].to;
+                    estimates[index] = objective.estimate(to, layout.position(to));
+                }
+                for index in ones(improved).map(|index| index as usize % 64) {
+                    let arc = arcs[index];
+                    frontier.reach(arc.to, node, cost + arc.cost, estimates[index])?;
                 }
             }
             Ok(())
