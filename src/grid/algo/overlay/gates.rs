@@ -11,6 +11,10 @@ use crate::base::sort::sort_by_key;
 use crate::cells::{Position, Rect};
 use crate::grid::view::View;
 
+/// A crossing counts as no more than this many times what it would cost at the cell's own weight. So a
+/// cheap cell beside expensive ground is not stood in for by way of that ground.
+const MAX_CROSSING: f64 = 10.0;
+
 /// How sparse the gates of one level are.
 #[derive(Clone, Copy)]
 pub struct Spacing {
@@ -76,11 +80,12 @@ pub fn pick(
     });
     let mut gates = 0;
     for index in order {
+        let most = MAX_CROSSING * f64::from(2 * spacing.depth) * weight(cells[index]);
+        let max_detour = spacing.detour * crossings[index].min(most);
         let stands_in = |gate: u32| {
             let (there, back) =
                 (costs[index * count + gate as usize], costs[gate as usize * count + index]);
-            let detour = (there[0] + back[1]).max(there[1] + back[0]);
-            detour < f64::INFINITY && detour <= spacing.detour * crossings[index]
+            (there[0] + back[1]).max(there[1] + back[0]) <= max_detour
         };
         if offsets[index] % line.length == 0 || !ones(gates).any(stands_in) {
             gates |= 1 << index;

@@ -37,7 +37,7 @@ const SIDE: i32 = 15;
 const LEVEL_SHIFT: usize = 2;
 
 const SPACINGS: [Spacing; 2] =
-    [Spacing { depth: 4, detour: 1.4 }, Spacing { depth: 8, detour: 1.8 }];
+    [Spacing { depth: 4, detour: 1.2 }, Spacing { depth: 8, detour: 1.55 }];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum OverlayKind {
