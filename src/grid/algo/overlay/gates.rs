@@ -15,6 +15,10 @@ use crate::grid::view::View;
 /// cheap cell beside expensive ground is not stood in for by way of that ground.
 const MAX_CROSSING: f64 = 10.0;
 
+/// A gate stands in for a cell only if keeping to the strips costs no more than this many times as much
+/// as weaving across the line. So a road that winds along the line keeps its crossings.
+const MAX_WEAVING_GAIN: f64 = 2.0;
+
 /// How sparse the gates of one level are.
 #[derive(Clone, Copy)]
 pub struct Spacing {
@@ -72,6 +76,16 @@ pub fn pick(
         }
     }
 
+    // The same with any crossings between, by the Floyd–Warshall algorithm.
+    let mut weaving = memory::collected(costs.iter().map(|&[one, other]| lesser(one, other)))?;
+    for (via, from) in (0..count * count).map(|pair| (pair / count, pair % count)) {
+        let to_via = weaving[from * count + via];
+        for to in 0..count {
+            let offer = to_via + weaving[via * count + to];
+            weaving[from * count + to] = lesser(offer, weaving[from * count + to]);
+        }
+    }
+
     // Equal crossings go from the middle outward, which spreads the gates evenly on plain ground.
     let mut order = memory::collected(0..count)?;
     sort_by_key(&mut order, |&index| {
@@ -83,13 +97,18 @@ pub fn pick(
         let most = MAX_CROSSING * f64::from(2 * spacing.depth) * weight(cells[index]);
         let max_detour = spacing.detour * crossings[index].min(most);
         let stands_in = |gate: u32| {
-            let (there, back) =
-                (costs[index * count + gate as usize], costs[gate as usize * count + index]);
-            (there[0] + back[1]).max(there[1] + back[0]) <= max_detour
+            let (there, back) = (index * count + gate as usize, gate as usize * count + index);
+            let detour = (costs[there][0] + costs[back][1]).max(costs[there][1] + costs[back][0]);
+            detour <= max_detour && detour <= MAX_WEAVING_GAIN * (weaving[there] + weaving[back])
         };
         if offsets[index] % line.length == 0 || !ones(gates).any(stands_in) {
             gates |= 1 << index;
         }
     }
     Ok(ones(gates).fold(0, |bits, gate| bits | 1 << offsets[gate as usize]))
+}
+
+/// Quicker in wasm than `min`, which has to look out for `NaN`.
+fn lesser(one: f64, other: f64) -> f64 {
+    if one < other { one } else { other }
 }
