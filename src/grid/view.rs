@@ -6,8 +6,11 @@ use super::agent::Agent;
 use super::algo::astar::LENGTHS;
 use crate::base::check::AREAS;
 use crate::base::memory::{AllocResult, Growable};
-use crate::cells::{DIRECTIONS, Layout, Moves, Passability, Position, Terrain, around};
+use crate::cells::{Layout, Moves, Passability, Position, Terrain, around};
 use crate::search::Node;
+
+/// The direction of a step by its z and x, each plus one. 8 is none.
+const DIRECTION_OF: [[usize; 3]; 3] = [[5, 6, 7], [4, 8, 0], [3, 2, 1]];
 
 /// Avoided cells are blocked in the cached passability itself, and opened again when the view is
 /// dropped. So they cost by their number, and the search pays nothing for them.
@@ -65,12 +68,12 @@ impl<'a> View<'a> {
     /// The cost of the step between two cells, or infinity if there is none.
     pub fn step_cost(&self, from: Node, to: Node) -> f64 {
         let (one, other) = (self.layout.position(from), self.layout.position(to));
-        match DIRECTIONS.iter().position(|&step| one.moved(step, 1) == other) {
-            Some(direction) if self.moves().leaving(from) >> direction & 1 == 1 => {
-                self.weights.at(to) * self.config.cell_size * LENGTHS[direction]
-            }
-            _ => f64::INFINITY,
+        let (x, z) = ((other.x - one.x + 1) as usize, (other.z - one.z + 1) as usize);
+        let direction = DIRECTION_OF.get(z).and_then(|row| row.get(x)).map_or(8, |&known| known);
+        if u32::from(self.moves().leaving(from)) >> direction & 1 == 0 {
+            return f64::INFINITY;
         }
+        self.weights.at(to) * self.config.cell_size * LENGTHS[direction % 8]
     }
 }
 

@@ -26,7 +26,7 @@ for (const diagonal of POLICIES) {
       const random = seeded(seed);
       // The last share of walls leaves the map barely connected, so most gaps are one cell wide.
       const walls = [0.02, 0.3, diagonal === 'always' ? 0.57 : 0.39][seed % 3];
-      const [width, height] = [random.pick([181, 200, 302]), random.pick([1, 16, 62, 121])];
+      const [width, height] = [random.pick([181, 200, 302]), random.pick([1, 2, 16, 62, 121, 121])];
       const map = randomMapWithAreas(random, { width, height, diagonal, walls });
       const grid = toGrid(Wayfinder, map);
       const agent = seed % 2 === 0 ? {} : randomAgent(random, map);

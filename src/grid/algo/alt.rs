@@ -27,12 +27,11 @@ const NONE: i32 = 1 << 30;
 
 /// Even tables hold costs from their landmark, and odd ones costs to it.
 const MAX_TABLES: usize = 32;
-/// A node's costs in a bank of this many tables fill one cache line.
-const BANK_TABLES: usize = 16;
-/// A bank has fewer tables if it would hold more costs than this, which take 270 MB.
-const MAX_BANK_COSTS: usize = 1 << 26;
-/// Larger grids have one bank. So has ground of one weight, where each table serves both ways.
-const MAX_CELLS_FOR_TWO_BANKS: usize = 1_100_000;
+/// Ground of one weight has this many, since each serves both ways. So has a grid of more cells.
+const FEWER_TABLES: usize = 16;
+const MAX_CELLS_FOR_ALL_TABLES: usize = 1_100_000;
+/// There are fewer still if they would hold more costs than this, which take 270 MB.
+const MAX_COSTS: usize = 1 << 26;
 
 /// A search on an island with fewer cells, or a smaller share of all cells, is quick without help.
 const MIN_ISLAND_SIZE: usize = 64;
@@ -44,20 +43,32 @@ const CELLS_PER_CHANGE: usize = 128;
 /// In cells of one table.
 const WORK_PER_PART: u32 = 4096;
 
-/// The costs of each node in a few tables, side by side.
-struct Bank {
-    costs: Vec<i32>,
+/// Each node's costs in all tables, side by side.
+#[derive(Default)]
+struct Costs {
+    values: Vec<i32>,
     /// Where the first node's begin: at a cache line.
     first: usize,
+    tables: usize,
+}
+
+impl Costs {
+    #[inline(always)]
+    fn start(&self, node: Node) -> usize {
+        self.first + node as usize * self.tables
+    }
+
+    fn full_length(&self, layout: &Layout) -> usize {
+        layout.node_count() * self.tables + MAX_TABLES
+    }
 }
 
 pub struct Landmarks {
     pub profile: AgentProfile,
     layout: Layout,
-    bank_tables: usize,
-    banks: Vec<Bank>,
-    /// How many of the banks the terrain calls for. A second one is kept up even while it is not used.
-    banks_in_use: usize,
+    costs: Costs,
+    /// How many of the tables the terrain calls for. Any others are kept up too, in case it changes back.
+    tables_in_use: usize,
     is_symmetric: bool,
     /// Each landmark and its table. A table holds 0 there, and nowhere else.
     sources: Vec<(Node, usize)>,
@@ -84,9 +95,7 @@ pub struct AltTarget {
 /// The lower bound toward a target.
 #[derive(Clone, Copy)]
 pub struct AltHeuristic<'a> {
-    /// The second is empty if it is not used.
-    banks: [&'a [[i32; 4]]; 2],
-    vectors: usize,
+    landmarks: &'a Landmarks,
     target: &'a AltTarget,
     cost_per_unit: f64,
 }
@@ -94,29 +103,26 @@ pub struct AltHeuristic<'a> {
 impl AltHeuristic<'_> {
     #[inline(never)]
     pub fn estimate(&self, node: Node) -> f64 {
-        let (nearer, farther) =
-            (self.target.if_nearer.as_chunks().0, self.target.if_farther.as_chunks().0);
-        let gap = |costs: [i32; 4], index: usize| {
-            let [costs, nearer, farther] =
-                [costs, nearer[index], farther[index]].map(i32x4::from_array);
-            (nearer - costs).max(costs - farther)
+        let costs = self.landmarks.at(node);
+        let most = match costs.len() {
+            MAX_TABLES => self.greatest_gap(&costs[..MAX_TABLES]),
+            FEWER_TABLES => self.greatest_gap(&costs[..FEWER_TABLES]),
+            _ => self.greatest_gap(costs),
         };
-        let first = node as usize * self.vectors;
+        f64::from(most) * self.cost_per_unit
+    }
+
+    /// Inlined, so that its loop is unrolled for each usual length.
+    #[inline(always)]
+    fn greatest_gap(&self, costs: &[i32]) -> i32 {
+        let AltTarget { if_nearer, if_farther } = self.target;
+        let [costs, nearer, farther] = [costs, if_nearer, if_farther].map(|all| all.as_chunks().0);
         let mut most = i32x4::splat(0);
-        if self.vectors == BANK_TABLES / 4 {
-            for (bank, costs) in self.banks.iter().enumerate() {
-                if let Some(&[a, b, c, d]) = costs.get(first..first + 4) {
-                    let gaps =
-                        [(a, 0), (b, 1), (c, 2), (d, 3)].map(|(at, i)| gap(at, 4 * bank + i));
-                    most = most.max(gaps[0].max(gaps[1])).max(gaps[2].max(gaps[3]));
-                }
-            }
-        } else {
-            for index in 0..self.vectors {
-                most = most.max(gap(self.banks[0][first + index], index));
-            }
+        for ((&costs, &nearer), &farther) in costs.iter().zip(nearer).zip(farther) {
+            let [costs, nearer, farther] = [costs, nearer, farther].map(i32x4::from_array);
+            most = most.max((nearer - costs).max(costs - farther));
         }
-        f64::from(most.reduce_max()) * self.cost_per_unit
+        most.reduce_max()
     }
 }
 
@@ -130,9 +136,8 @@ impl Landmarks {
         Ok(Self {
             profile,
             layout,
-            bank_tables: BANK_TABLES.min(1 << (MAX_BANK_COSTS / layout.size()).ilog2()),
-            banks: Vec::new(),
-            banks_in_use: 0,
+            costs: Costs::default(),
+            tables_in_use: 0,
             is_symmetric: false,
             sources: Vec::new(),
             placed: Vec::new(),
@@ -155,22 +160,23 @@ impl Landmarks {
         });
     }
 
-    /// Takes on as many banks as the terrain calls for. It comes before any other use.
+    /// Takes on as many tables as the terrain calls for. It comes before any other use.
     pub fn fit(&mut self, view: &View, is_uniform: bool) -> AllocResult {
-        if self.is_lost {
+        let size = self.layout.size();
+        self.is_symmetric = is_uniform && view.moves().is_symmetric();
+        self.tables_in_use = match self.is_symmetric || size > MAX_CELLS_FOR_ALL_TABLES {
+            true => FEWER_TABLES.min(1 << (MAX_COSTS / size).ilog2()),
+            false => MAX_TABLES,
+        };
+        if self.is_lost || self.costs.tables < self.tables_in_use {
+            self.is_lost = true;
+            self.costs = Costs { tables: self.tables_in_use, ..Costs::default() };
+            self.costs.values = memory::with_capacity(self.costs.full_length(&self.layout))?;
+            let address = self.costs.values.as_ptr().addr();
+            self.costs.first = address.wrapping_neg() / size_of::<i32>() % MAX_TABLES;
             self.repair = DynamicDijkstra::new(self.layout)?;
-            self.banks.iter_mut().for_each(|bank| bank.costs.clear());
             (self.sources, self.placed, self.changes) = Default::default();
             (self.noticed, self.in_repair, self.is_lost) = ([0; MAX_TABLES], None, false);
-        }
-        self.is_symmetric = is_uniform && view.moves().is_symmetric();
-        self.banks_in_use =
-            if self.is_symmetric || self.layout.size() > MAX_CELLS_FOR_TWO_BANKS { 1 } else { 2 };
-        while self.banks.len() < self.banks_in_use {
-            let costs: Vec<i32> = memory::with_capacity(self.bank_length())?;
-            let first = costs.as_ptr().addr().wrapping_neg() / size_of::<i32>() % BANK_TABLES;
-            self.banks.try_push(Bank { costs, first })?;
-            self.placed.clear();
         }
         Ok(())
     }
@@ -194,10 +200,9 @@ impl Landmarks {
 
     /// Does a small part of what an island needs, and says whether none is left.
     fn work(&mut self, view: &View, island: Option<Island>) -> AllocResult<bool> {
-        let length = self.bank_length();
-        if let Some(bank) = self.banks.iter_mut().find(|bank| bank.costs.len() < length) {
-            let next = bank.costs.len() + MAX_TABLES * WORK_PER_PART as usize;
-            bank.costs.resize(length.min(next), NONE);
+        let (length, values) = (self.costs.full_length(&self.layout), &mut self.costs.values);
+        if values.len() < length {
+            values.resize(length.min(values.len() + MAX_TABLES * WORK_PER_PART as usize), NONE);
             return Ok(false);
         }
         // If memory runs out in here, nothing can be trusted.
@@ -214,7 +219,7 @@ impl Landmarks {
     fn place(&mut self, view: &View, island: Island) -> AllocResult {
         let bounds = view.passability.known_islands().bounds(island);
         let mut wanted = [None; MAX_TABLES];
-        for (table, wanted) in wanted.iter_mut().enumerate().take(self.table_count()) {
+        for (table, wanted) in wanted.iter_mut().enumerate().take(self.costs.tables) {
             let anchor = Goals::one(anchor(bounds, table), GoalShape::default());
             let nearest = nearest_on_island(view.passability, island, &anchor, u32::MAX);
             *wanted = nearest.map(|(cell, _)| self.layout.node(cell));
@@ -245,7 +250,7 @@ impl Landmarks {
     fn repair_some(&mut self, view: &View) -> AllocResult<bool> {
         let mut budget = WORK_PER_PART;
         loop {
-            let mut tables = 0..self.table_count();
+            let mut tables = 0..self.costs.tables;
             let behind = tables.find(|&table| self.noticed[table] < self.changes.len());
             let Some(table) = self.in_repair.or(behind) else {
                 self.changes.clear_for_reuse();
@@ -265,7 +270,7 @@ impl Landmarks {
                 min_cost: 0.0,
                 max_cost: (NONE - 1).into(),
             };
-            let mut costs = Table::new(&mut self.banks, self.bank_tables, table);
+            let mut costs = Table { costs: &mut self.costs, table };
             if !self.repair.run(view, metric, &mut costs, &mut budget)? {
                 return Ok(false);
             }
@@ -276,11 +281,7 @@ impl Landmarks {
     pub fn target(&self, ends: &mut dyn Iterator<Item = Node>) -> AltTarget {
         let (mut if_nearer, mut if_farther) = ([NONE; MAX_TABLES], [0; MAX_TABLES]);
         for end in ends {
-            let banks = self.banks[..self.banks_in_use].iter();
-            let costs = banks.flat_map(|bank| {
-                &bank.costs[bank.first + end as usize * self.bank_tables..][..self.bank_tables]
-            });
-            for (table, &cost) in costs.enumerate() {
+            for (table, &cost) in self.at(end).iter().enumerate() {
                 if_nearer[table] = if_nearer[table].min(cost);
                 if_farther[table] = if_farther[table].max(cost);
             }
@@ -295,22 +296,17 @@ impl Landmarks {
 
     /// For a search in which a straight step into a cell of weight 1 costs `unit`.
     pub fn toward<'a>(&'a self, target: &'a AltTarget, unit: f64) -> AltHeuristic<'a> {
-        let costs = |bank: &'a Bank| bank.costs[bank.first..].as_chunks().0;
-        let banks =
-            [0, 1].map(|bank| self.banks[..self.banks_in_use].get(bank).map_or(&[][..], costs));
-        AltHeuristic { banks, vectors: self.bank_tables / 4, target, cost_per_unit: unit / SCALE }
+        AltHeuristic { landmarks: self, target, cost_per_unit: unit / SCALE }
     }
 
-    fn table_count(&self) -> usize {
-        self.banks.len() * self.bank_tables
-    }
-
-    fn bank_length(&self) -> usize {
-        self.layout.node_count() * self.bank_tables + BANK_TABLES
+    /// A node's costs in the tables that are in use.
+    #[inline(always)]
+    fn at(&self, node: Node) -> &[i32] {
+        &self.costs.values[self.costs.start(node)..][..self.tables_in_use]
     }
 
     fn table(&mut self, table: usize) -> Table<'_> {
-        Table::new(&mut self.banks, self.bank_tables, table)
+        Table { costs: &mut self.costs, table }
     }
 }
 
@@ -329,27 +325,21 @@ fn anchor(Rect { low, high }: Rect, table: usize) -> Position {
 }
 
 struct Table<'a> {
-    costs: &'a mut [i32],
-    stride: usize,
-}
-
-impl<'a> Table<'a> {
-    fn new(banks: &'a mut [Bank], stride: usize, table: usize) -> Self {
-        let Bank { costs, first } = &mut banks[table / stride];
-        Self { costs: &mut costs[*first + table % stride..], stride }
-    }
+    costs: &'a mut Costs,
+    table: usize,
 }
 
 impl CostTable for Table<'_> {
     #[inline(always)]
     fn get(&self, node: Node) -> f64 {
-        let cost = self.costs[node as usize * self.stride];
+        let cost = self.costs.values[self.costs.start(node) + self.table];
         if cost == NONE { f64::INFINITY } else { cost.into() }
     }
 
     #[inline(always)]
     fn set(&mut self, node: Node, cost: f64) {
-        self.costs[node as usize * self.stride] = (cost as i32).min(NONE);
+        let index = self.costs.start(node) + self.table;
+        self.costs.values[index] = (cost as i32).min(NONE);
     }
 
     fn source_cost(&self, node: Node) -> f64 {
@@ -359,7 +349,7 @@ impl CostTable for Table<'_> {
 
 impl HeapBytes for Landmarks {
     fn heap_bytes(&self) -> usize {
-        self.banks.iter().map(|bank| bank.costs.heap_bytes()).sum::<usize>()
+        self.costs.values.heap_bytes()
             + self.sources.heap_bytes()
             + self.changes.heap_bytes()
             + self.repair.heap_bytes()

@@ -187,9 +187,24 @@ impl BellmanFord {
         }
     }
 
-    /// Works out the costs from the first few of some open cells, and returns from how many. Each has
-    /// the lane of its index.
-    pub fn run(&mut self, view: &View, sources: &[Position]) -> usize {
+    /// Works out the costs from each of some open cells, and shows `visit` its index and its lane.
+    pub fn each_source(
+        &mut self,
+        view: &View,
+        sources: &[Position],
+        visit: &mut dyn FnMut(&mut Self, usize, usize) -> AllocResult,
+    ) -> AllocResult {
+        let mut first = 0;
+        while first < sources.len() {
+            let lanes = self.run(view, &sources[first..]);
+            (0..lanes).try_for_each(|lane| visit(self, first + lane, lane))?;
+            first += lanes;
+        }
+        Ok(())
+    }
+
+    /// Takes as many of the sources as there are lanes, and returns how many that is.
+    fn run(&mut self, view: &View, sources: &[Position]) -> usize {
         if self.scale.is_some() {
             let count = self.run_in::<u16x8>(sources);
             if !self.may_have_saturated() {
@@ -307,25 +322,7 @@ impl BellmanFord {
     /// The weighted length of the cheapest route from a lane's source to a cell, or infinity.
     #[inline(always)]
     pub fn cost(&self, lane: usize, cell: Position) -> f64 {
-        self.read(&self.costs[self.index(cell)], lane)
-    }
-
-    /// The same to the cheapest of some cells, for each lane.
-    pub fn least_costs(&self, cells: Rect) -> impl Fn(usize) -> f64 {
-        let mut least = [self.splat(f64::INFINITY); VECTORS];
-        for cell in cells.cells() {
-            for (least, &cost) in least.iter_mut().zip(&self.costs[self.index(cell)]) {
-                *least = match self.scale {
-                    Some(_) => cost.lesser(*least),
-                    None => cast(cast::<_, f64x2>(cost).lesser(cast(*least))),
-                };
-            }
-        }
-        move |lane| self.read(&least, lane)
-    }
-
-    #[inline(always)]
-    fn read(&self, costs: &[u16x8; VECTORS], lane: usize) -> f64 {
+        let costs = &self.costs[self.index(cell)];
         match (self.scale, costs[lane / 8 % VECTORS].as_array()[lane % 8]) {
             (None, _) => cast::<_, f64x2>(costs[lane / 2 % VECTORS]).as_array()[lane % 2],
             (_, u16::MAX) => f64::INFINITY,
@@ -334,9 +331,9 @@ impl BellmanFord {
     }
 
     /// Names the cells at which a trace stops. Every source must be among them.
-    pub fn set_ends(&mut self, ends: &[Position]) {
+    pub fn set_ends(&mut self, ends: &mut dyn Iterator<Item = Position>) {
         self.ends = [0; 64];
-        for &end in ends {
+        for end in ends {
             let index = self.index(end);
             self.ends[index / 64] |= 1 << (index % 64);
         }

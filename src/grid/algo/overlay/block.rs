@@ -70,7 +70,7 @@ impl Block {
         view: &View,
         square: Square,
         gates: Gates,
-        may_round: bool,
+        is_exact: bool,
         solver: &mut BellmanFord,
     ) -> AllocResult<Self> {
         let line_cells = square.side as usize + 1;
@@ -83,13 +83,25 @@ impl Block {
 
         let (mut arcs, mut paths, mut directions) = (Vec::new(), Vec::new(), [0; CELLS]);
         let offsets = view.layout.offsets();
-        solver.load(view, square.rect().clipped_to(view.layout.bounds()), may_round);
-        solver.set_ends(&cells);
-        let (mut lane, mut lanes) = (0, 0);
-        for (index, &source) in cells.iter().enumerate() {
-            if lane == lanes {
-                (lane, lanes) = (0, solver.run(view, &cells[index..]));
-            }
+        let bounds = view.layout.bounds();
+        solver.load(view, square.rect().clipped_to(bounds), !is_exact);
+        // No cheapest route through an exact overlay meets a line except at a gate.
+        let is_inner = |at: i32, last: i32| 0 < at && at < last;
+        let lines = (0..4).map(|line| square.line(line)).filter(|&(first, (x, _))| {
+            is_exact
+                && if x == 0 {
+                    is_inner(first.x, bounds.high.x)
+                } else {
+                    is_inner(first.z, bounds.high.z)
+                }
+        });
+        let on_lines =
+            lines.flat_map(|(first, along)| (0..square.side).map(move |at| first.moved(along, at)));
+        solver.set_ends(
+            &mut on_lines.filter(|&cell| bounds.contains(cell)).chain(cells.iter().copied()),
+        );
+        solver.each_source(view, &cells, &mut |solver, index, lane| {
+            let source = cells[index];
             for &target in &cells {
                 if target == source || solver.cost(lane, target) == f64::INFINITY {
                     continue;
@@ -113,8 +125,8 @@ impl Block {
             }
             let (line, at) = square.locate(source).unwrap_or_default();
             first_arcs[line * line_cells + at + 1] = arcs.len() as u16;
-            lane += 1;
-        }
+            Ok(())
+        })?;
         for index in 1..first_arcs.len() {
             first_arcs[index] = first_arcs[index].max(first_arcs[index - 1]);
         }

@@ -5,7 +5,7 @@
 //!
 //! | Kind | Blocks | Gates | Routes |
 //! | --- | --- | --- | --- |
-//! | Exact | 15 cells | Every open cell of a line | The cheapest |
+//! | Exact | 15 cells | All that a cheapest route can use | The cheapest |
 //! | Sparse | 15 cells, and 60 | A few, as in HPA*. Those of large blocks are gates of small ones too. | Nearly so |
 //!
 //! Invariant: a block follows from the terrain alone. It is built when it is first needed, and dropped
@@ -52,7 +52,7 @@ impl OverlayKind {
 
     /// How far outside a block a cell may lie, and still bear on its gates.
     fn depth(self, level: usize) -> i32 {
-        if self == Self::Exact { 0 } else { SPACINGS[level].depth }
+        if self == Self::Exact { gates::EXACT_DEPTH } else { SPACINGS[level].depth }
     }
 }
 
@@ -156,7 +156,7 @@ impl Overlay {
                 }
                 let (x, z) = changed.gap(Rect::of(square.low));
                 for (line, (beside, away)) in slot.lines.iter_mut().zip([(across, z), (along, x)]) {
-                    *line = line.filter(|_| beside > 0 || away > depth as u32);
+                    *line = line.filter(|_| beside.max(away) > depth as u32);
                 }
                 slot.is_current = false;
                 *first_stale = tiling.index(block).min(*first_stale);
@@ -212,8 +212,8 @@ impl Overlay {
 
         let slot = &mut self.levels[level].slots[tiling.index(block)];
         if slot.block.as_ref().is_none_or(|known| known.gates != gates) {
-            let (square, may_round) = (tiling.square(block), self.kind == OverlayKind::Sparse);
-            let built = with_solver(|solver| Block::build(view, square, gates, may_round, solver))?;
+            let (square, is_exact) = (tiling.square(block), self.kind == OverlayKind::Exact);
+            let built = with_solver(|solver| Block::build(view, square, gates, is_exact, solver))?;
             self.block_bytes += built.heap_bytes();
             self.block_bytes -= slot.block.replace(built).map_or(0, |block| block.heap_bytes());
         }
@@ -251,10 +251,11 @@ impl Overlay {
                 gates |= below << (part * SIDE);
             }
         }
-        if self.kind == OverlayKind::Sparse {
-            let line = Line { first, along, length: tiling.side };
-            gates = with_solver(|solver| gates::pick(view, line, gates, SPACINGS[level], solver))?;
-        }
+        let line = Line { first, along, length: tiling.side };
+        let gates = with_solver(|solver| match self.kind {
+            OverlayKind::Exact => gates::pick_exact(view, line, gates, solver),
+            OverlayKind::Sparse => gates::pick_sparse(view, line, gates, SPACINGS[level], solver),
+        })?;
         self.levels[level].slots[tiling.index(block)].lines[axis] = Some(gates);
         Ok(gates)
     }

@@ -7,6 +7,7 @@
 
 use super::bellman_ford::directions_within;
 use super::block::{Arc, Block};
+use super::gates::EXACT_DEPTH;
 use super::{LEVEL_SHIFT, Overlay, OverlayKind, SIDE, Tiling};
 use crate::base::bits::{Bits, ones};
 use crate::base::memory::{self, AllocResult, Growable, OutOfMemory};
@@ -116,11 +117,12 @@ impl OpenedBlocks {
     fn is_near_the_ends(&self, map: &Map, level: usize, block: Position) -> bool {
         let rect = map.overlay.levels[level].tiling.square(block).rect();
         let (x, z) = rect.gap(Rect::of(self.start));
-        let mut margin = END_MARGINS[level];
+        let is_exact = map.overlay.kind == OverlayKind::Exact;
+        let mut margin = if is_exact { EXACT_DEPTH - 1 } else { END_MARGINS[level] };
         if x.max(z) <= margin as u32 {
             return true;
         }
-        if map.overlay.kind == OverlayKind::Sparse {
+        if !is_exact {
             margin = margin.max(SHORT_ROUTES[level].saturating_sub(x.max(z)) as i32);
         }
         map.goals.squared_distance(rect.grown(margin, margin), self.reach + 1) <= self.reach
