@@ -14,6 +14,8 @@ const SUITES = [
   'four',
   'prepared',
   'hierarchy',
+  'goals',
+  'colony',
   'scale',
   'queries',
   'tilemap',

@@ -53,3 +53,12 @@ export function table(title, columns) {
   row(...columns);
   row(...columns.map(() => '---'));
 }
+
+/**
+ * @param {number} value
+ * @param {number} [most]
+ */
+export function bounded(value, most) {
+  if (most === undefined) return threeDigits(value);
+  return `**${threeDigits(value)}** (target at most ${most}${value <= most ? '' : ', MISSED'})`;
+}

@@ -15,7 +15,9 @@ test('every mode ends at the cheapest cell in range and in sight of one goal or 
   trials(160, (trial) => {
     const { random, map, grid, agent, start, goal, seen } = trial;
     if (!isOpen(seen, start) || !isInside(map, goal)) return;
-    const others = Array.from({ length: random.pick([0, 0, 1, 20]) }, () => randomCell(random, map));
+    const others = Array.from({ length: random.pick([0, 0, 1, 20]) }, () =>
+      randomCell(random, map),
+    );
     const options = randomGoalOptions(random);
     const expected = expectedRoute(trial, [goal, ...others], options);
     outcomes.add(`${expected.isFound} ${expected.cost === null}`);

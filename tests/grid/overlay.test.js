@@ -161,7 +161,11 @@ test('far goals with ranges, avoided cells and partial routes end where they sho
   const excesses = [];
   for (let seed = 0; seed < 30; seed++) {
     const random = seeded(seed);
-    const map = randomMapWithAreas(random, { width: 280, height: 75, walls: seed % 3 ? 0.1 : 0.36 });
+    const map = randomMapWithAreas(random, {
+      width: 280,
+      height: 75,
+      walls: seed % 3 ? 0.1 : 0.36,
+    });
     const grid = toGrid(Wayfinder, map);
     for (let round = 0; round < 6; round++) {
       const start = grid.nearestOpen(at(random.below(20), random.below(75)));
@@ -217,10 +221,13 @@ test('prepare with maxMs goes on where it stopped, through edits, until it says 
   for (const mode of ['standard', 'fast', ...OVERLAY_MODES]) {
     const grid = toGrid(Wayfinder, map);
     let calls = 0;
-    while (!grid.prepare({ mode, maxMs: 0 })) if (++calls % 9 === 0 && calls < 90) editAtRandom(random, map, grid);
+    while (!grid.prepare({ mode, maxMs: 0 }))
+      if (++calls % 9 === 0 && calls < 90) editAtRandom(random, map, grid);
     assert.ok(calls > 10 || !OVERLAY_MODES.includes(mode), `${mode}: ${calls}`);
     assert.equal(grid.prepare({ mode, maxMs: 0 }), true);
     const fresh = Wayfinder.fromBytes(grid.toBytes());
-    assert.deepEqual(...[grid, fresh].map((grid) => grid.findPath(...ends, { mode, partial: true })));
+    assert.deepEqual(
+      ...[grid, fresh].map((grid) => grid.findPath(...ends, { mode, partial: true })),
+    );
   }
 });
