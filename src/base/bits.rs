@@ -20,6 +20,16 @@ impl Bits {
         Ok(Self { bytes })
     }
 
+    /// A set with room for `length` bits, of no use until [`clear_some`](Self::clear_some) says so.
+    pub fn with_room(length: usize) -> AllocResult<Self> {
+        Ok(Self { bytes: memory::with_capacity(length.div_ceil(8) + 2 * MARGIN)? })
+    }
+
+    /// Clears up to `count` more bytes of its room, and says whether there were none left.
+    pub fn clear_some(&mut self, count: usize) -> bool {
+        memory::zero_some(&mut self.bytes, count)
+    }
+
     pub fn get(&self, index: u32) -> bool {
         self.bytes[MARGIN + (index / 8) as usize] >> (index % 8) & 1 == 1
     }

@@ -48,6 +48,13 @@ pub fn filled<T: Clone>(value: T, length: usize) -> AllocResult<Vec<T>> {
     Ok(values)
 }
 
+/// Fills up to `count` more of a list's capacity with zeros, and says whether it was full already.
+pub fn zero_some(bytes: &mut Vec<u8>, count: usize) -> bool {
+    let before = bytes.len();
+    bytes.resize(bytes.capacity().min(before + count), 0);
+    bytes.len() == before
+}
+
 pub fn collected<T>(items: impl ExactSizeIterator<Item = T>) -> AllocResult<Vec<T>> {
     let mut values = with_capacity(items.len())?;
     values.extend(items);

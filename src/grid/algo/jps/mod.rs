@@ -49,12 +49,20 @@ impl JpsTables {
     }
 
     pub fn build_skip_table(&mut self, passability: &Passability) -> AllocResult {
-        if self.skip_table.is_none() {
-            let Passability { layout, policy, .. } = *passability;
-            self.skip_table =
-                Some(SkipTable::new(&self.bitmaps, passability.moves(), layout, policy)?);
-        }
+        while !self.build_skip_table_some(passability)? {}
         Ok(())
+    }
+
+    /// Does a fraction of a millisecond of that work, and says whether the table is whole.
+    pub fn build_skip_table_some(&mut self, passability: &Passability) -> AllocResult<bool> {
+        let table = match &mut self.skip_table {
+            Some(table) => table,
+            none => none.insert(SkipTable::new(passability.layout, passability.policy)?),
+        };
+        if !table.is_whole() {
+            table.build_some(&self.bitmaps, passability.moves());
+        }
+        Ok(table.is_whole())
     }
 
     /// Catches up with a cell that has opened or closed.
@@ -75,7 +83,8 @@ impl JpsTables {
         budget: u32,
     ) -> AllocResult<Progress> {
         // Avoided cells are cheap to flip in the bitmaps, but not in the skip table.
-        let skip_table = self.skip_table.as_ref().filter(|_| view.avoided().is_empty());
+        let skip_table =
+            self.skip_table.as_ref().filter(|table| table.is_whole() && view.avoided().is_empty());
         view.avoided().iter().for_each(|&cell| self.bitmaps.set(cell, false));
         let before = search.visited();
         let mut space = JpsSpace::new(view, &self.bitmaps, skip_table, start, goal, objective);
@@ -93,11 +102,13 @@ impl JpsTables {
 #[cfg(test)]
 mod tests {
     use crate::cells::CellPatch;
+    use crate::grid::agent::Agent;
+    use crate::grid::caches::{Tables, Wanted};
     use crate::grid::test_map::Map;
     use crate::grid::{RouteResult, SearchMode, SearchOptions};
     use fastrand::Rng;
 
-    /// `prepare` builds the skip table, and edits then update it. A fresh grid searches without one.
+    /// The table is built in pieces, with edits between and after. A fresh grid searches without one.
     #[test]
     fn a_skip_table_that_was_kept_up_changes_no_answer() {
         let fast = SearchOptions { mode: SearchMode::Fast, ..Default::default() };
@@ -106,8 +117,12 @@ mod tests {
             let mut map = Map::random(&mut random, 150);
             map.weights.fill(1.0);
             let mut grid = map.to_grid();
-            grid.prepare(SearchMode::Fast, &Default::default()).unwrap();
-            for _ in 0..12 {
+            for round in 0..16 {
+                let (agent, wanted) = (Agent::default(), Wanted { jps: true, ..Wanted::default() });
+                let Tables { view, jps, .. } = grid.tables(&agent, None, wanted).unwrap();
+                let is_whole = jps.unwrap().build_skip_table_some(view.passability).unwrap();
+                assert!(is_whole || round < 5);
+                drop(view);
                 for _ in 0..6 {
                     let index = random.usize(..map.size());
                     map.blocked[index] ^= true;

@@ -14,65 +14,97 @@ use crate::base::memory::{self, AllocResult, Growable};
 use crate::cells::{DIRECTIONS, DiagonalPolicy, Layout, Moves, Position};
 use crate::search::Node;
 
+/// One piece of building clears this much memory, or works out a square of cells of this side.
+const PIECE_BYTES: usize = 256 << 10;
+const SQUARE: u32 = 96;
+
 pub struct SkipTable {
     /// A bit for each of the [`DIRECTIONS`]. Those of blocked cells mean nothing.
     pub bytes: Vec<u8>,
     /// Laid out along each sweep direction, the cells whose byte gives that sweep anything to do.
     stops: Bits,
     stop_orders: [BitOrder; 8],
-    /// False while the bytes are first filled in, after which `stops` is made in one pass.
-    is_built: bool,
+    /// How many squares of the map have been worked out, row by row.
+    squares_built: u32,
+    /// While a square's bytes are filled in, `stops` waits, and is then made in one pass.
+    defers_stops: bool,
     layout: Layout,
     policy: DiagonalPolicy,
 }
 
 impl SkipTable {
+    /// Only takes the memory. The table is of no use until it [is whole](Self::is_whole).
     #[cold]
-    pub fn new(
-        bitmaps: &ScanBitmaps,
-        moves: Moves,
-        layout: Layout,
-        policy: DiagonalPolicy,
-    ) -> AllocResult<Self> {
+    pub fn new(layout: Layout, policy: DiagonalPolicy) -> AllocResult<Self> {
         let (mut stop_orders, mut length) = ([BitOrder::default(); 8], 0);
         for direction in ones(sweep_directions(policy).into()) {
             stop_orders[direction as usize] =
                 BitOrder::new(direction as usize, &layout, &mut length);
         }
-        let bytes = memory::filled(0, layout.node_count())?;
-        let mut table =
-            Self { bytes, stops: Bits::new(length)?, stop_orders, is_built: false, layout, policy };
-        for node in layout.nodes() {
-            table.refresh_sweeps(moves, node);
+        let (bytes, stops) =
+            (memory::with_capacity(layout.node_count())?, Bits::with_room(length)?);
+        Ok(Self {
+            bytes,
+            stops,
+            stop_orders,
+            squares_built: 0,
+            defers_stops: false,
+            layout,
+            policy,
+        })
+    }
+
+    pub fn is_whole(&self) -> bool {
+        let Layout { width, height, .. } = self.layout;
+        self.squares_built == width.div_ceil(SQUARE) * height.div_ceil(SQUARE)
+    }
+
+    /// Does one piece of the work on a table that is not whole. Edits may come between pieces.
+    #[cold]
+    pub fn build_some(&mut self, bitmaps: &ScanBitmaps, moves: Moves) {
+        if !memory::zero_some(&mut self.bytes, PIECE_BYTES) || !self.stops.clear_some(PIECE_BYTES) {
+            return;
         }
-        let (width, height) = (layout.width as i32, layout.height as i32);
-        for direction in table.straight_directions() {
+        let layout = self.layout;
+        let columns = layout.width.div_ceil(SQUARE);
+        let (left, top) =
+            (self.squares_built % columns * SQUARE, self.squares_built / columns * SQUARE);
+        let (width, height) = (SQUARE.min(layout.width - left), SQUARE.min(layout.height - top));
+        let low = Position { x: left as i32, z: top as i32 };
+        let rows = (0..height).map(|row| layout.node(low) + row * layout.stride);
+        let nodes = rows.flat_map(|first| first..first + width);
+
+        self.defers_stops = true;
+        nodes.clone().for_each(|node| self.refresh_sweeps(moves, node));
+        for direction in self.straight_directions() {
             let (x, z) = DIRECTIONS[direction];
-            let corner = Position {
-                x: if x < 0 { width - 1 } else { 0 },
-                z: if z < 0 { height - 1 } else { 0 },
-            };
+            let corner = low
+                .moved((i32::from(x < 0), 0), width as i32 - 1)
+                .moved((0, i32::from(z < 0)), height as i32 - 1);
             let (lines, length) = if x == 0 { (width, height) } else { (height, width) };
-            for line in 0..lines {
-                table.refresh_line(
+            for line in 0..lines as i32 {
+                self.refresh_line(
                     bitmaps,
                     direction,
                     corner.moved((z.abs(), x.abs()), line),
-                    length as u32,
+                    length,
                 );
             }
         }
-        for node in layout.nodes() {
-            if table.bytes[node as usize] != 0 {
-                table.refresh_stops(node);
+        self.defers_stops = false;
+        nodes.for_each(|node| {
+            if self.bytes[node as usize] != 0 {
+                self.refresh_stops(node);
             }
-        }
-        table.is_built = true;
-        Ok(table)
+        });
+        self.squares_built += 1;
     }
 
     /// Catches up with a cell that has opened or closed. The work is bounded by one window.
     pub fn update(&mut self, bitmaps: &ScanBitmaps, moves: Moves, changed: Position) {
+        if self.squares_built == 0 {
+            return;
+        }
         let layout = self.layout;
         let around = DIRECTIONS.iter().chain(&[(0, 0)]).map(|&step| changed.moved(step, 1));
         for cell in around.filter(|&cell| layout.contains(cell)) {
@@ -122,7 +154,7 @@ impl SkipTable {
     fn assign(&mut self, node: Node, mask: u8, bits: u8) {
         let byte = &mut self.bytes[node as usize];
         let before = std::mem::replace(byte, *byte & !mask | bits);
-        if self.is_built && before & mask != bits {
+        if !self.defers_stops && before & mask != bits {
             self.refresh_stops(node);
         }
     }
