@@ -108,7 +108,7 @@ function writeAreas(args: ArgWriter, name: string, value: unknown): void {
   args.list(name, arrayLike(name, value), 'area', writeNumber);
 }
 
-function writeAgentFields(args: ArgWriter, { filter, agentSize, avoid }: Fields): void {
+export function writeAgentFields(args: ArgWriter, { filter, agentSize, avoid }: Fields): void {
   if (!args.flag(filter !== undefined || agentSize !== undefined || avoid !== undefined)) return;
   const { costs, exclude } = record('filter', filter ?? {}, ['costs', 'exclude']);
   args
@@ -143,6 +143,7 @@ function writeQueryFields(args: ArgWriter, fields: Fields): void {
 /** One record serves every query, and these are the fields that each kind takes. */
 export const OPTION_KEYS = {
   agent: AGENT_KEYS,
+  checkRoute: ['from', ...AGENT_KEYS],
   batch: BATCH_KEYS,
   search: SEARCH_KEYS,
   worldSearch: [...SEARCH_KEYS, 'exactEnds'],

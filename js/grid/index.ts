@@ -37,6 +37,7 @@ export type {
 } from './core.js';
 export type { FlowField } from './flow-field.js';
 export type { RaycastResult } from './results.js';
+export type { CheckRouteOptions } from './route-checker.js';
 export { type PathSearch, Wayfinder } from './wayfinder.js';
 
 /** The package's version. */

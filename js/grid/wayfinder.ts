@@ -1,4 +1,10 @@
-import { ArgWriter, readPoint, writeBytes, writeNumber } from '../runtime/codec.js';
+import {
+  ArgWriter,
+  type ResultReader,
+  readPoint,
+  writeBytes,
+  writeNumber,
+} from '../runtime/codec.js';
 import { checkPatch, editArgs, terrainArgs } from '../runtime/edits.js';
 import { Disposer, Handle, type Reload, type UsingSupport } from '../runtime/lifetime.js';
 import { SlicedSearch } from '../runtime/sliced.js';
@@ -47,9 +53,9 @@ import {
   readCellCosts,
   readCellState,
   readRaycast,
-  readRoute,
   readTerrain,
 } from './results.js';
+import { type CheckRouteOptions, RouteChecker } from './route-checker.js';
 import { readSnapshot, snapshotArgs } from './snapshot.js';
 
 /** A search spread over frames. After an edit or a restore of its grid, it throws `STALE`. */
@@ -75,6 +81,7 @@ function evict(core: GridCore): Reload<GridCore> {
 export class Wayfinder extends Disposer {
   readonly #handle: Handle<GridCore>;
   readonly #config: GridConfig;
+  readonly #routes: RouteChecker;
 
   /** Makes a grid with every cell open at `defaultCost`. */
   constructor(options: WayfinderOptions);
@@ -87,6 +94,7 @@ export class Wayfinder extends Disposer {
         : new GridCore(instance.send(new ArgWriter().add('options', source, writeConfig)));
     this.#config = core.config();
     this.#handle = new Handle(core, evict);
+    this.#routes = new RouteChecker(this.#handle);
   }
 
   /** Goes through the constructor's hidden signature, which callers have no core to use. */
@@ -179,7 +187,7 @@ export class Wayfinder extends Disposer {
     const from: Cell = checkPair('start', start);
     const to: Cell = checkPair('goal', goal);
     const args: ArgWriter | undefined = optionArgs(options, OPTION_KEYS.search);
-    return readRoute(
+    return this.#routes.readRoute(
       instance.result(this.#handle.use().findPath(from.x, from.z, to.x, to.z, instance.send(args))),
     );
   }
@@ -189,7 +197,7 @@ export class Wayfinder extends Disposer {
     const from: WorldXZ = checkPair('start', start);
     const to: WorldXZ = checkPair('goal', goal);
     const args: ArgWriter | undefined = optionArgs(options, OPTION_KEYS.worldSearch);
-    return readRoute(
+    return this.#routes.readRoute(
       instance.result(
         this.#handle.use().findWorldPath(from.x, from.z, to.x, to.z, instance.send(args)),
       ),
@@ -202,7 +210,9 @@ export class Wayfinder extends Disposer {
       .add('start', start, writeLoosePair)
       .add('goals', goals, writeCells);
     writeOptions(args, options, OPTION_KEYS.search);
-    return readRoute(instance.result(this.#handle.use().findPathToAny(instance.send(args))));
+    return this.#routes.readRoute(
+      instance.result(this.#handle.use().findPathToAny(instance.send(args))),
+    );
   }
 
   /** Many routes as flat arrays. `ends` holds start x, start z, goal x and goal z for each. */
@@ -218,7 +228,20 @@ export class Wayfinder extends Disposer {
       .add('start', start, writeLoosePair)
       .add('goal', goal, writeLoosePair);
     writeOptions(args, options, OPTION_KEYS.search);
-    return new SlicedSearch(instance, this.#handle, args.save(), readRoute);
+    return new SlicedSearch(
+      instance,
+      this.#handle,
+      args.save(),
+      (result: ResultReader): RouteResult => this.#routes.readRoute(result),
+    );
+  }
+
+  /**
+   * The index of the first cell at or after `from` that can no longer be stepped to, or −1. A route
+   * that no edit has come near is not walked.
+   */
+  checkRoute(route: { readonly cells: readonly Cell[] }, options?: CheckRouteOptions): number {
+    return this.#routes.check(route, options);
   }
 
   /**

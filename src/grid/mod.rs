@@ -6,6 +6,7 @@
 //! | `view` | The terrain as one agent sees it in one query |
 //! | `algo/` | A*, Dijkstra, JPS, ALT, HPA*, line of sight and smoothing, each over a view |
 //! | `caches` | The tables that those algorithms keep between queries |
+//! | `edit_log` | Where the latest edits fell |
 //! | This file | [`Grid`]: its cells, its edits, and the views that it lends |
 //! | `route/`, `query/`, `save/` | The rest of its methods. Start at `route/find_path.rs`. |
 
@@ -13,6 +14,7 @@ mod agent;
 mod algo;
 mod caches;
 mod config;
+mod edit_log;
 mod query;
 mod route;
 mod save;
@@ -23,7 +25,7 @@ mod view;
 
 pub use agent::{AgentFilter, AgentOptions};
 pub use config::{GridConfig, WayfinderOptions};
-pub use query::{CellCost, FlowTables, NearestOptions, RayHit};
+pub use query::{CellCost, FlowTables, NearestOptions, RayHit, RouteStamp};
 pub use route::{
     GoalSize, PathBatch, PathSearch, Route, SearchMode, SearchOptions, WorldSearchOptions,
 };
@@ -33,20 +35,42 @@ pub use types::*;
 use crate::base::error::{Result, error};
 use crate::base::memory::AllocResult;
 use crate::cells::{
-    Cell, CellPatch, Footprint, Passability, Terrain, TerrainPatch, WeightStats, WorldPoint,
+    Cell, CellData, CellPatch, EditListener, Footprint, Passability, Terrain, TerrainPatch,
+    WeightStats, WorldPoint,
 };
 use crate::search::{Node, Versioned};
 use agent::Agent;
 use caches::{Caches, Tables, Wanted};
 use config::check_coordinate;
+use edit_log::EditLog;
 use view::View;
 
 pub struct Grid {
     config: GridConfig,
     terrain: Terrain,
     /// Counts edits and restores. Unlike the revision it never goes back, so it tells what is stale.
-    pub generation: f64,
+    generation: f64,
     caches: Caches,
+    edits: EditLog,
+}
+
+/// All that follows one edit, which leads to `generation`.
+struct Listeners<'a> {
+    generation: f64,
+    caches: &'a mut Caches,
+    edits: &'a mut EditLog,
+}
+
+impl EditListener for Listeners<'_> {
+    fn update(&mut self, terrain: &Terrain, node: Node, before: CellData) {
+        self.caches.update(terrain, node, before);
+        self.edits.record(self.generation, terrain.layout.position(node), &terrain.layout);
+    }
+
+    fn clear(&mut self) {
+        self.caches.clear();
+        self.edits.forget_through(self.generation);
+    }
 }
 
 impl Grid {
@@ -56,7 +80,19 @@ impl Grid {
     }
 
     fn assemble(config: GridConfig, terrain: Terrain) -> Self {
-        Self { config, terrain, generation: 0.0, caches: Caches::default() }
+        Self {
+            config,
+            terrain,
+            generation: 0.0,
+            caches: Caches::default(),
+            edits: EditLog::default(),
+        }
+    }
+
+    /// Goes on from a generation, with nothing known of how the terrain came to be as it is.
+    pub fn set_generation(&mut self, generation: f64) {
+        self.generation = generation;
+        self.edits.forget_through(generation);
     }
 
     pub fn config(&self) -> &GridConfig {
@@ -110,25 +146,26 @@ impl Grid {
     }
 
     pub fn set_cell(&mut self, cell: Cell, patch: CellPatch) -> Result<f64> {
-        self.edit(|terrain, caches| terrain.set_cell(cell, patch, caches))
+        self.edit(|terrain, listeners| terrain.set_cell(cell, patch, listeners))
     }
 
     /// Makes all of the edits or none.
     pub fn set_cells(&mut self, edits: impl ExactSizeIterator<Item = CellEdit>) -> Result<f64> {
-        self.edit(|terrain, caches| terrain.set_cells(edits.map(CellEdit::split), caches))
+        self.edit(|terrain, listeners| terrain.set_cells(edits.map(CellEdit::split), listeners))
     }
 
     pub fn set_terrain(&mut self, patch: &TerrainPatch) -> Result<f64> {
-        self.edit(|terrain, caches| terrain.set_all(patch, caches))
+        self.edit(|terrain, listeners| terrain.set_all(patch, listeners))
     }
 
     /// Returns the revision.
     fn edit(
         &mut self,
-        change: impl FnOnce(&mut Terrain, &mut Caches) -> Result<()>,
+        change: impl FnOnce(&mut Terrain, &mut Listeners) -> Result<()>,
     ) -> Result<f64> {
         let before = self.revision();
-        change(&mut self.terrain, &mut self.caches)?;
+        let Self { terrain, generation, caches, edits, .. } = self;
+        change(terrain, &mut Listeners { generation: *generation + 1.0, caches, edits })?;
         self.generation += self.revision() - before;
         Ok(self.revision())
     }
@@ -159,7 +196,10 @@ impl Grid {
 
     /// The memory that this grid holds, with all that it has cached.
     pub fn heap_bytes(&self) -> usize {
-        size_of::<Self>() + self.terrain.heap_bytes() + self.caches.heap_bytes()
+        size_of::<Self>()
+            + self.terrain.heap_bytes()
+            + self.caches.heap_bytes()
+            + self.edits.heap_bytes()
     }
 }
 

@@ -6,7 +6,7 @@ use crate::cells::{Cell, Layout, RouteStatus, WorldPoint};
 use crate::grid::algo::line_of_sight::LinePoint;
 use crate::grid::algo::smoothing::{Waypoint, smooth};
 use crate::grid::view::View;
-use crate::grid::{Grid, GridConfig, RouteResult, WorldXZ};
+use crate::grid::{Grid, GridConfig, RouteResult, RouteStamp, WorldXZ};
 use crate::search::Node;
 
 /// What a search came to.
@@ -26,7 +26,7 @@ pub struct Route {
     pub shaped: Option<Vec<WorldPoint>>,
     config: GridConfig,
     layout: Layout,
-    agent_size: u32,
+    pub stamp: RouteStamp,
     pub y: f64,
 }
 
@@ -52,16 +52,16 @@ impl Route {
             shaped,
             config: grid.config,
             layout: grid.terrain.layout,
-            agent_size: settings.agent.footprint.size,
+            stamp: RouteStamp { generation: grid.generation, footprint: settings.agent.footprint },
             y: settings.y,
         })
     }
 
     /// Each cell with its centre.
     pub fn steps(&self) -> impl ExactSizeIterator<Item = (Cell, WorldPoint)> {
-        let Self { config, layout, agent_size, y, .. } = *self;
+        let Self { config, layout, stamp, y, .. } = *self;
         let cells = self.outcome.nodes.iter().map(move |&node| Cell::from(layout.position(node)));
-        cells.map(move |cell| (cell, config.centre(cell, agent_size, y)))
+        cells.map(move |cell| (cell, config.centre(cell, stamp.footprint.size, y)))
     }
 }
 

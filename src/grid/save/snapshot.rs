@@ -96,7 +96,7 @@ impl Grid {
         self.require_same(&snapshot.config)?;
         let restored = Self::from_snapshot(snapshot)?;
         self.terrain = restored.terrain;
-        self.generation += 1.0;
+        self.set_generation(self.generation + 1.0);
         self.caches = Caches::default();
         Ok(())
     }

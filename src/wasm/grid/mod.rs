@@ -36,7 +36,7 @@ impl GridCore {
     /// A save does not hold the generation, so an evicted grid gets it back this way.
     #[wasm_bindgen(setter)]
     pub fn set_generation(&mut self, generation: f64) {
-        self.grid.generation = generation;
+        self.grid.set_generation(generation);
     }
 
     #[wasm_bindgen(js_name = heapBytes)]

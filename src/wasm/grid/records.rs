@@ -1,11 +1,11 @@
 //! A grid's arguments and results, field by field, in the order of `js/grid`.
 
 use crate::base::error::Result;
-use crate::cells::{Cell, DiagonalPolicy, LIMITS, RouteStatus};
+use crate::cells::{Cell, DiagonalPolicy, Footprint, LIMITS, RouteStatus};
 use crate::grid::{
     AgentFilter, AgentOptions, CellCost, CellEdit, CellState, GoalSize, GridConfig, RayHit, Route,
-    SNAPSHOT_VERSION, SNAPSHOT_VERSION_WITH_AREAS, SearchMode, SearchOptions, SnapshotCell,
-    WayfinderOptions, WayfinderSnapshot, WorldXZ,
+    RouteStamp, SNAPSHOT_VERSION, SNAPSHOT_VERSION_WITH_AREAS, SearchMode, SearchOptions,
+    SnapshotCell, WayfinderOptions, WayfinderSnapshot, WorldXZ,
 };
 use crate::wasm::codec::{
     Args, Decode, Encode, OrDefault, ResultWriter, TypedArray, constants, decode, encode, enums,
@@ -102,5 +102,13 @@ impl Encode for Route {
                 result.rows(points.iter().map(|point| [point.x, point.z]));
             }
         }
+        result.write(&self.stamp);
+    }
+}
+
+impl Encode for RouteStamp {
+    fn encode(&self, result: &mut ResultWriter) {
+        let Footprint { size, excluded } = self.footprint;
+        result.write(&(self.generation, size, excluded as i32, (excluded >> 32) as i32));
     }
 }

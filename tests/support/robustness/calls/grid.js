@@ -3,10 +3,11 @@
 import { library, Wayfinder } from '../../grid/library.js';
 import { readOnce } from '../outcomes.js';
 
-const MODES = ['standard', 'fast', 'prepared', 'hierarchical'];
+const MODES = ['standard', 'fast', 'prepared', 'hierarchical', 'auto'];
 
 const corner = (side) => ({ x: side - 2, z: side - 2 });
 const start = () => ({ x: 0, z: 0 });
+const toAndFro = (length) => Array.from({ length }, (_, index) => ({ x: index % 2, z: 0 }));
 
 function configuration(side) {
   const size = { width: side, height: side };
@@ -38,6 +39,10 @@ function agent() {
 
 function search(side) {
   return { ...agent(), mode: 'standard', maxVisited: side * side, partial: true };
+}
+
+function goalRange() {
+  return { mode: 'auto', within: 1.5, goalSize: { width: 2, height: 1 }, lineOfSight: true };
 }
 
 function gridScene(side) {
@@ -88,7 +93,12 @@ export const GRID_SUBJECTS = {
       worldToCell: () => [start()],
       cellToWorld: () => [start(), 2],
       findPath: [
-        ({ side }) => [start(), corner(side), { ...search(side), y: 1, smooth: true }],
+        ({ side }) => [
+          start(),
+          corner(side),
+          { ...search(side), y: 1, smooth: true, radius: 0.25 },
+        ],
+        ({ side }) => [start(), corner(side), goalRange()],
         ...inEachMode((mode, { side }) => [start(), corner(side), { mode }]),
       ],
       findWorldPath: ({ side }) => [
@@ -102,7 +112,14 @@ export const GRID_SUBJECTS = {
         ({ side }) => [start(), corner(side), search(side)],
         ({ side }) => [start(), corner(side), { mode: 'hierarchical' }],
       ],
-      prepare: inEachMode((mode) => [{ mode, filter: agent().filter, agentSize: 2 }]),
+      checkRoute: [
+        ({ side }) => [{ cells: toAndFro(side) }, { ...agent(), from: 1 }],
+        () => [{ cells: toAndFro(100) }, { from: 1 }],
+      ],
+      prepare: [
+        ...inEachMode((mode) => [{ mode, filter: agent().filter, agentSize: 2 }]),
+        () => [{ mode: 'auto', maxMs: 60_000 }],
+      ],
       isReachable: [
         ({ side }) => [start(), corner(side)],
         ({ side }) => [start(), corner(side), agent()],
