@@ -16,15 +16,18 @@ export interface CheckRouteOptions extends AgentOptions {
 }
 
 /** A list of cells as it was when it could last be followed. */
-interface Known {
+interface Known extends RouteStamp {
   readonly cells: readonly unknown[];
   /** It holds from this {@link placeIn} on. */
   from: number;
-  stamp: RouteStamp;
+  generation: number;
 }
 
-/** No more cells than this are simply walked. Of a longer list, this many are seen to be unchanged. */
+/** No more cells than this are simply walked. */
 const FEW_CELLS: number = 64;
+
+/** How many cells of a longer list are seen to be unchanged. Each is a miss in the processor's cache. */
+const SAMPLES: number = 8;
 
 /** How many cells are walked at a time near an edit. */
 const STRETCH: number = 16;
@@ -49,13 +52,13 @@ function placeIn(known: readonly unknown[], cells: readonly unknown[], from: num
 
 /**
  * Whether the cells from `from` on are still the end of the known ones, so a game may shift off
- * those that it has passed. Comparing them all would cost half as much as walking them.
+ * those that it has passed. Comparing them all would cost a third as much as walking them.
  */
 function isUnchanged(cells: readonly unknown[], from: number, known: Known): boolean {
   const last: number = cells.length - 1;
   const shifted: number = known.cells.length - cells.length;
   if (placeIn(known.cells, cells, from) < known.from) return false;
-  const stride: number = Math.ceil((last - from) / FEW_CELLS);
+  const stride: number = Math.ceil((last - from) / SAMPLES);
   // Unlike `===`, this does not load the objects themselves.
   for (let index: number = Math.max(from - 1, 0); index < last; index += stride) {
     if (!Object.is(cells[index], known.cells[index + shifted])) return false;
@@ -103,11 +106,11 @@ export class RouteChecker {
       .result(this.#handle.use().routeStamp(instance.send(args)))
       .optional(readStamp);
     const known: Known | undefined = this.#known.get(cells);
-    if (stamp && known && isSameAgent(stamp, known.stamp) && isUnchanged(cells, from, known)) {
-      const fault: number = this.#walkNearEdits(cells, from, known.stamp, agent);
+    if (stamp && known && isSameAgent(stamp, known) && isUnchanged(cells, from, known)) {
+      const fault: number = this.#walkNearEdits(cells, from, known, agent);
       if (fault < 0) {
         known.from = placeIn(known.cells, cells, from);
-        known.stamp = stamp;
+        known.generation = stamp.generation;
       }
       return fault;
     }
@@ -117,7 +120,15 @@ export class RouteChecker {
   }
 
   #remember(cells: readonly unknown[], from: number, stamp: RouteStamp): void {
-    this.#known.set(cells, { cells: cells.slice(), from: placeIn(cells, cells, from), stamp });
+    const { generation, agentSize, excludedLow, excludedHigh } = stamp;
+    this.#known.set(cells, {
+      generation,
+      agentSize,
+      excludedLow,
+      excludedHigh,
+      from: placeIn(cells, cells, from),
+      cells: cells.slice(),
+    });
   }
 
   #walkNearEdits(cells: readonly unknown[], from: number, then: RouteStamp, agent: Fields): number {
