@@ -18,24 +18,6 @@ import {
 /** Whether a ray got through, and if not, where it was stopped. */
 export type RaycastResult = { clear: true } | ({ clear: false } & RayHit);
 
-/** When a route could be followed, and by whom. It follows the route in a search's result. */
-export interface RouteStamp {
-  readonly generation: number;
-  readonly agentSize: number;
-  /** A bit for each excluded area. */
-  readonly excludedLow: number;
-  readonly excludedHigh: number;
-}
-
-export function readStamp(result: ResultReader): RouteStamp {
-  return {
-    generation: result.number(),
-    agentSize: result.integer(),
-    excludedLow: result.integer(),
-    excludedHigh: result.integer(),
-  };
-}
-
 export function readCell(result: ResultReader): Cell {
   return { x: result.integer(), z: result.integer() };
 }

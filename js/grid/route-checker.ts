@@ -5,9 +5,9 @@ import { ArgWriter, type ResultReader } from '../runtime/codec.js';
 import { inEntry } from '../runtime/errors.js';
 import type { Handle } from '../runtime/lifetime.js';
 import { array, type Fields, object, record, wrongType } from '../runtime/validate.js';
-import { checkLoosePair, OPTION_KEYS, writeAgentFields } from './arguments.js';
-import { type AgentOptions, type Cell, type GridCore, instance, type RouteResult } from './core.js';
-import { type RouteStamp, readRoute, readStamp } from './results.js';
+import { OPTION_KEYS, writeAgentFields, writeLoosePair } from './arguments.js';
+import { type AgentOptions, constants, type GridCore, instance, type RouteResult } from './core.js';
+import { readRoute } from './results.js';
 
 /** The options of `checkRoute`. */
 export interface CheckRouteOptions extends AgentOptions {
@@ -15,69 +15,56 @@ export interface CheckRouteOptions extends AgentOptions {
   from?: number;
 }
 
-/** A list of cells as it was when it could last be followed. */
-interface Known extends RouteStamp {
-  readonly cells: readonly unknown[];
-  /** It holds from this {@link placeIn} on. */
-  from: number;
+type Cells = readonly unknown[];
+
+/** A list of cells as it could last be followed. All is counted from its end, which a `shift` keeps. */
+interface Known {
   generation: number;
+  /** The rest of the core's `RouteOutline`. */
+  readonly outline: readonly number[];
+  /** The objects at the ends of its stretches, by which a list that was changed is told. */
+  readonly ends: Cells;
+  /** How many steps the outline spans, and the {@link extent} of the last check. */
+  readonly steps: number;
+  extent: number;
 }
 
-/** No more cells than this are simply walked. */
-const FEW_CELLS: number = 64;
+const STRETCH: number = constants.routeStretch;
 
-/** How many cells of a longer list are seen to be unchanged. Each is a miss in the processor's cache. */
-const SAMPLES: number = 8;
+/** How many steps a check covers. The first cell, with no step into it, counts as half of one. */
+function extent(cells: Cells, from: number): number {
+  return cells.length - (from === 0 ? 0.5 : from);
+}
 
-/** How many cells are walked at a time near an edit. */
-const STRETCH: number = 16;
+/** Where a stretch ends. It is negative if that cell has been shifted off. */
+function endOf(stretch: number, cells: Cells, steps: number): number {
+  return cells.length - 1 - Math.min(stretch * STRETCH, steps);
+}
+
+/** Comparing every cell would take longer than all the rest of the check. */
+function isUnchanged(cells: Cells, from: number, known: Known): boolean {
+  for (let stretch: number = 0; stretch < known.ends.length; stretch++) {
+    const index: number = endOf(stretch, cells, known.steps);
+    // Unlike `===`, this does not load the objects themselves.
+    if (index >= 0 && !Object.is(cells[index], known.ends[stretch])) return false;
+    if (index < from) break;
+  }
+  return extent(cells, from) <= known.extent;
+}
 
 function checkFrom(value: unknown): number {
-  if (Number.isSafeInteger(value) && (value as number) >= 0) return (value as number) + 0;
+  if (Number.isSafeInteger(value) && (value as number) >= 0) return value as number;
   throw wrongType('from', 'an integer from 0', value);
 }
 
-function cellAt(cells: readonly unknown[], index: number): Cell {
-  try {
-    return checkLoosePair('cell', cells[index]);
-  } catch (error) {
-    throw inEntry('route.cells', index, error);
-  }
-}
-
-/** Where a check begins among the known cells. With no step into its first cell, it is half a step on. */
-function placeIn(known: readonly unknown[], cells: readonly unknown[], from: number): number {
-  return known.length - cells.length + (from === 0 ? 0.5 : from);
-}
-
-/**
- * Whether the cells from `from` on are still the end of the known ones, so a game may shift off
- * those that it has passed. Comparing them all would cost a third as much as walking them.
- */
-function isUnchanged(cells: readonly unknown[], from: number, known: Known): boolean {
-  const last: number = cells.length - 1;
-  const shifted: number = known.cells.length - cells.length;
-  if (placeIn(known.cells, cells, from) < known.from) return false;
-  const stride: number = Math.ceil((last - from) / SAMPLES);
-  // Unlike `===`, this does not load the objects themselves.
-  for (let index: number = Math.max(from - 1, 0); index < last; index += stride) {
-    if (!Object.is(cells[index], known.cells[index + shifted])) return false;
-  }
-  return Object.is(cells[last], known.cells[last + shifted]);
-}
-
-function isSameAgent(one: RouteStamp, other: RouteStamp): boolean {
-  return (
-    one.agentSize === other.agentSize &&
-    one.excludedLow === other.excludedLow &&
-    one.excludedHigh === other.excludedHigh
-  );
+function readInteger(result: ResultReader): number {
+  return result.integer();
 }
 
 /** Checks routes on one grid. It trusts only what it saw itself, and never a route's `revision`. */
 export class RouteChecker {
   readonly #handle: Handle<GridCore>;
-  readonly #known: WeakMap<readonly unknown[], Known> = new WeakMap();
+  readonly #known: WeakMap<Cells, Known> = new WeakMap();
 
   constructor(handle: Handle<GridCore>) {
     this.#handle = handle;
@@ -86,79 +73,76 @@ export class RouteChecker {
   /** Reads the result of a search, whose route can be followed as the grid is now. */
   readRoute(result: ResultReader): RouteResult {
     const route: RouteResult = readRoute(result);
-    if (route.cells.length > FEW_CELLS) this.#remember(route.cells, 0, readStamp(result));
+    if (result.boolean()) this.#remember(route.cells, 0, result);
     return route;
   }
 
   check(route: unknown, options: unknown = {}): number {
-    const cells: readonly unknown[] = array(
-      'route.cells',
-      object('route', route, 'an object with cells').cells,
-    );
+    const cells: Cells = array('route.cells', object('route', route, 'an object with cells').cells);
     const agent: Fields = record('options', options, OPTION_KEYS.checkRoute);
-    const length: number = cells.length;
-    const from: number = checkFrom(agent.from ?? 0);
-    if (length - from <= FEW_CELLS) return this.#walk(cells, from, length, agent);
-
-    const args: ArgWriter = new ArgWriter();
-    writeAgentFields(args, agent);
-    const stamp: RouteStamp | null = instance
-      .result(this.#handle.use().routeStamp(instance.send(args)))
-      .optional(readStamp);
+    const from: number = Math.min(checkFrom(agent.from ?? 0), cells.length);
     const known: Known | undefined = this.#known.get(cells);
-    if (stamp && known && isSameAgent(stamp, known) && isUnchanged(cells, from, known)) {
-      const fault: number = this.#walkNearEdits(cells, from, known, agent);
-      if (fault < 0) {
-        known.from = placeIn(known.cells, cells, from);
-        known.generation = stamp.generation;
-      }
-      return fault;
+    if (known !== undefined && isUnchanged(cells, from, known)) {
+      const fault: number | undefined = this.#walkNearEdits(cells, from, agent, known);
+      if (fault !== undefined) return fault;
     }
-    const fault: number = this.#walk(cells, from, length, agent);
-    if (stamp && fault < 0) this.#remember(cells, from, stamp);
-    return fault;
+    return this.#walk(cells, from, cells.length, agent);
   }
 
-  #remember(cells: readonly unknown[], from: number, stamp: RouteStamp): void {
-    const { generation, agentSize, excludedLow, excludedHigh } = stamp;
-    this.#known.set(cells, {
-      generation,
-      agentSize,
-      excludedLow,
-      excludedHigh,
-      from: placeIn(cells, cells, from),
-      cells: cells.slice(),
-    });
-  }
+  /** `undefined` if all of the route has to be walked. */
+  #walkNearEdits(cells: Cells, from: number, agent: Fields, known: Known): number | undefined {
+    const args: ArgWriter = new ArgWriter().push(known.generation);
+    for (const number of known.outline) args.push(number);
+    writeAgentFields(args, agent);
+    const result: ResultReader = instance.result(
+      this.#handle.use().editedStretches(instance.send(args)),
+    );
+    if (!result.boolean()) return undefined;
+    const generation: number = result.number();
+    const stretches: number[] = result.list(readInteger);
 
-  #walkNearEdits(cells: readonly unknown[], from: number, then: RouteStamp, agent: Fields): number {
-    const length: number = cells.length;
-    for (let index: number = from; index < length; ) {
-      const { x, z } = cellAt(cells, index);
-      const untouched: number | undefined = this.#handle
-        .use()
-        .untouchedCells(then.generation, then.agentSize, x, z);
-      if (untouched) {
-        index += untouched;
-        continue;
-      }
-      const end: number = untouched === 0 ? Math.min(index + STRETCH, length) : length;
-      const fault: number = this.#walk(cells, index, end, agent);
+    // A stretch that has lost its first cell may have lost others.
+    const head: number = Math.floor((cells.length - 1) / STRETCH);
+    if (endOf(head + 1, cells, known.steps) < 0) stretches.unshift(head);
+    for (const stretch of stretches) {
+      const first: number = Math.max(endOf(stretch + 1, cells, known.steps), from);
+      const end: number = endOf(stretch, cells, known.steps) + 1;
+      const fault: number = first < end ? this.#walk(cells, first, end, agent) : -1;
       if (fault >= 0) return fault;
-      index = end;
     }
+    known.generation = generation;
+    known.extent = extent(cells, from);
     return -1;
   }
 
-  #walk(cells: readonly unknown[], from: number, end: number, agent: Fields): number {
-    const start: number = Math.min(from, end);
-    const first: number = Math.max(start - 1, 0);
-    const args: ArgWriter = new ArgWriter().push(start).push(end - first);
+  #walk(cells: Cells, from: number, end: number, agent: Fields): number {
+    const first: number = Math.max(from - 1, 0);
+    const args: ArgWriter = new ArgWriter().push(from).push(end - first);
     for (let index: number = first; index < end; index++) {
-      const { x, z } = cellAt(cells, index);
-      args.push(x).push(z);
+      try {
+        writeLoosePair(args, 'cell', cells[index]);
+      } catch (error) {
+        throw inEntry('route.cells', index, error);
+      }
     }
     writeAgentFields(args, agent);
-    return this.#handle.use().checkRoute(instance.send(args)) ?? -1;
+    const result: ResultReader = instance.result(
+      this.#handle.use().checkRoute(instance.send(args)),
+    );
+    const fault: number = result.optional(readInteger) ?? -1;
+    if (result.boolean() && end === cells.length) this.#remember(cells, from, result);
+    return fault;
+  }
+
+  /** Reads the outline of the cells from `from` on. */
+  #remember(cells: Cells, from: number, result: ResultReader): void {
+    const generation: number = result.number();
+    const outline: number[] = result.list(readInteger);
+    const steps: number = cells.length - Math.max(from, 1);
+    const ends: unknown[] = new Array(Math.ceil(steps / STRETCH) + 1);
+    for (let stretch: number = 0; stretch < ends.length; stretch++) {
+      ends[stretch] = cells[endOf(stretch, cells, steps)];
+    }
+    this.#known.set(cells, { generation, outline, ends, steps, extent: extent(cells, from) });
   }
 }

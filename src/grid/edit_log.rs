@@ -28,10 +28,11 @@ impl EditedBox {
         [self.low.moved((-1, -1), footprint.size as i32), self.high.moved((1, 1), 1)]
     }
 
-    /// How many steps it takes to come within the edit's reach, whatever lies between.
-    pub fn steps_from(&self, cell: Position, footprint: Footprint) -> u32 {
+    /// Whether the edit's reach is at most `steps` from `cell`, whatever lies between.
+    pub fn is_near(&self, cell: Position, steps: i32, footprint: Footprint) -> bool {
         let [low, high] = self.reach(footprint);
-        (low.x - cell.x).max(cell.x - high.x).max(low.z - cell.z).max(cell.z - high.z).max(0) as u32
+        (low.x - steps..=high.x + steps).contains(&cell.x)
+            && (low.z - steps..=high.z + steps).contains(&cell.z)
     }
 }
 
@@ -103,7 +104,7 @@ mod tests {
             let Some(boxes) = log.after(since.into()) else { continue };
             answered += 1;
             for &(_, cell) in changes.iter().filter(|change| change.0 > since) {
-                assert!(boxes.iter().any(|edited| edited.steps_from(cell, Footprint::CELL) == 0));
+                assert!(boxes.iter().any(|edited| edited.is_near(cell, 0, Footprint::CELL)));
             }
         }
         assert!((150..390).contains(&answered), "{answered}");

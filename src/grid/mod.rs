@@ -25,7 +25,9 @@ mod view;
 
 pub use agent::{AgentFilter, AgentOptions};
 pub use config::{GridConfig, WayfinderOptions};
-pub use query::{CellCost, FlowTables, NearestOptions, RayHit, RouteStamp};
+pub use query::{
+    CellCost, FlowTables, NearestOptions, ROUTE_STRETCH, RayHit, RouteCheck, RouteOutline,
+};
 pub use route::{
     GoalSize, PathBatch, PathSearch, Route, SearchMode, SearchOptions, WorldSearchOptions,
 };

@@ -20,7 +20,7 @@ function firstFault(seen, cells, from) {
 
 /** A route along row 1 of a strip, long enough not to be walked. */
 function strip() {
-  const grid = new Wayfinder({ width: 400, height: 40 });
+  const grid = new Wayfinder({ width: 400, height: 50 });
   return { grid, route: grid.findPath(at(0, 1), at(399, 1)) };
 }
 
@@ -103,9 +103,12 @@ test('a route that no edit came near is not walked, whichever search found it', 
     grid.findWorldPath(at(0.5, 1.5), at(399.5, 1.5), { smooth: true }),
   ];
   const counters = routes.map(watch);
-  grid.setCell(at(200, 39), { blocked: true });
+  grid.setCell(at(200, 49), { blocked: true });
   for (const each of routes) assert.equal(grid.checkRoute(each), -1);
-  for (const { reads } of counters) assert.ok(reads > 0 && reads < 10, `${reads} cells were read`);
+  for (const { reads } of counters) assert.equal(reads, 0);
+  grid.setCell(at(200, 2), { blocked: true });
+  for (const each of routes) assert.equal(grid.checkRoute(each), -1);
+  for (const { reads } of counters) assert.ok(reads > 0 && reads < 140, `${reads} cells were read`);
 });
 
 test('a revision that comes round again, or belongs to another grid, is not trusted', () => {
@@ -161,8 +164,10 @@ test('a route that was changed in place is checked as it is now', () => {
   const detour = (first, count) => Array.from({ length: count }, (_, x) => at(first + x, 2));
   const changes = [
     [(cells) => cells.splice(150, 1), 150],
+    [(cells) => cells.splice(3, 1), 3],
+    [(cells) => cells.splice(0, 90), -1],
     [(cells) => cells.splice(200, 1, at(200, 2), at(200, 1)), 200],
-    [(cells) => cells.splice(170, 60, ...detour(170, 60)), 200],
+    [(cells) => cells.splice(150, 64, ...detour(150, 64)), 200],
     [(cells) => cells.push(at(400, 1)), 400],
     [(cells) => cells.unshift(at(-1, 1)), 0],
     [(cells) => cells.reverse().pop(), -1],

@@ -1,79 +1,126 @@
 //! Whether a route can still be followed.
 //!
-//! The cells are JavaScript's, and reading them is what takes the time. So a route that was whole at
-//! some [`RouteStamp`] is read only here and there: a step goes one cell, so from a cell that is *n*
-//! away from every later edit, *n* can be passed over. Only the stretches near an edit are walked.
+//! The cells are JavaScript's, and reading them is what takes the time. So a long route that could be
+//! followed leaves a [`RouteOutline`], and a stretch of it is walked again only if an edit came near.
+//!
+//! Invariant: a step goes one cell, so a stretch of *n* steps stays within *n* / 2 of the point
+//! halfway between its ends.
 
 use crate::base::error::Result;
-use crate::cells::{Cell, DIRECTIONS, Footprint, Position};
+use crate::base::memory::{self, AllocResult, Growable};
+use crate::cells::{Cell, DIRECTIONS, Footprint, Layout, Position};
 use crate::grid::agent::Agent;
 use crate::grid::view::View;
 use crate::grid::{AgentOptions, Grid};
+use crate::search::Node;
+
+/// How many steps make a stretch.
+pub const ROUTE_STRETCH: usize = 64;
 
 /// With more edits than this to measure against, walking a route is quicker.
-const MAX_EDITS: usize = 128;
+const MAX_EDITS: usize = 512;
 
-/// When a route could be followed, and by whom.
-#[derive(Clone, Copy)]
-pub struct RouteStamp {
+/// When a route could be followed, by whom, and roughly where it goes.
+pub struct RouteOutline {
     pub generation: f64,
     pub footprint: Footprint,
+    /// The ends of its stretches, from its last cell backward. The last stretch may be shorter.
+    pub ends: Vec<Node>,
+}
+
+/// What came of walking a route.
+pub struct RouteCheck {
+    /// The index of the first cell that cannot be stepped to.
+    pub fault: Option<u32>,
+    pub outline: Option<RouteOutline>,
 }
 
 impl Grid {
-    /// The stamp of a route that this agent can follow now. `None` if it avoids cells, which no
-    /// earlier stamp answers for.
-    pub fn route_stamp(&self, options: &AgentOptions) -> Result<Option<RouteStamp>> {
-        let Agent { footprint, avoid, .. } = Agent::new(options, &self.terrain.layout)?;
-        Ok(avoid.is_empty().then_some(RouteStamp { generation: self.generation, footprint }))
+    /// The outline of a chain that can be followed now, unless it is too short to need one.
+    pub(in crate::grid) fn outline(
+        &self,
+        nodes: &[Node],
+        footprint: Footprint,
+    ) -> AllocResult<Option<RouteOutline>> {
+        let last = nodes.len().saturating_sub(1);
+        if last <= ROUTE_STRETCH + 1 {
+            return Ok(None);
+        }
+        let ends = (0..last.div_ceil(ROUTE_STRETCH) + 1)
+            .map(|stretch| nodes[last.saturating_sub(stretch * ROUTE_STRETCH)]);
+        let ends = memory::collected(ends)?;
+        Ok(Some(RouteOutline { generation: self.generation, footprint, ends }))
     }
 
-    /// How many cells of a chain, from `cell` on, are out of reach of every edit after `generation`.
-    /// `None` if the whole chain has to be walked.
-    pub fn untouched_cells(&self, generation: f64, agent_size: u32, cell: Cell) -> Option<u32> {
-        let edits = self.edits.after(generation).filter(|edits| edits.len() <= MAX_EDITS)?;
+    /// The generation now, and the stretches that edits have come near, in the order that the route
+    /// takes them. `None` if the outline is no help.
+    pub fn edited_stretches(
+        &self,
+        route: &RouteOutline,
+        options: &AgentOptions,
+    ) -> Result<Option<(f64, Vec<u32>)>> {
         let layout = &self.terrain.layout;
-        let cell = layout.position(layout.locate(cell, ["x", "z"]).ok()??);
-        let footprint = Footprint { size: agent_size, ..Footprint::CELL };
-        Some(edits.iter().fold(u32::MAX, |least, edit| least.min(edit.steps_from(cell, footprint))))
+        let Agent { footprint, avoid, .. } = Agent::new(options, layout)?;
+        let is_same_agent = footprint == route.footprint && avoid.is_empty();
+        let edits = self.edits.after(route.generation);
+        let Some(edits) = edits.filter(|edits| is_same_agent && edits.len() <= MAX_EDITS) else {
+            return Ok(None);
+        };
+        let mut stretches = Vec::new();
+        for (stretch, ends) in route.ends.windows(2).enumerate().rev() {
+            let middle = halfway(layout, ends[0], ends[1]);
+            // One more, since the middle was rounded.
+            let steps = ROUTE_STRETCH as i32 / 2 + 1;
+            if edits.iter().any(|edit| edit.is_near(middle, steps, footprint)) {
+                stretches.try_push(stretch as u32)?;
+            }
+        }
+        Ok(Some((self.generation, stretches)))
     }
 
-    /// The index of the first cell from `from` on that cannot be stepped to. `cells` is a stretch of
-    /// the route, which begins with the cell before `from` if there is one.
+    /// Walks part of a route from its index `from`. `cells` begins with the cell before that, if
+    /// there is one.
     pub fn check_route(
         &mut self,
         cells: &[Cell],
         from: usize,
         options: &AgentOptions,
-    ) -> Result<Option<usize>> {
+    ) -> Result<RouteCheck> {
         let layout = self.terrain.layout;
         let agent = Agent::new(options, &layout)?;
         let first = from.saturating_sub(1);
-        let locate = |index: usize| {
-            let Some(&cell) = cells.get(index - first) else { return Ok(None) };
-            layout.locate(cell, ["x", "z"]).map_err(|error| error.in_entry("route.cells", index))
-        };
-        let view = self.view(&agent, locate(from)?)?;
-
-        let (mut before, mut fault) = (None, None);
-        // It goes on past a fault, so that what is refused does not depend on the terrain.
-        for index in (0..cells.len()).map(|offset| first + offset) {
-            let here = locate(index)?.map(|node| layout.position(node));
-            let source = if index == 0 { here } else { before };
-            if index >= from && !source.zip(here).is_some_and(|step| can_step(&view, step)) {
-                fault.get_or_insert(index);
-            }
-            before = here;
+        let mut nodes = memory::with_capacity(cells.len())?;
+        for (offset, &cell) in cells.iter().enumerate() {
+            let node = layout.locate(cell, ["x", "z"]);
+            let node = node.map_err(|error| error.in_entry("route.cells", first + offset))?;
+            nodes.push(node.unwrap_or(OUTSIDE));
         }
-        Ok(fault)
+
+        let start = nodes.get(from - first).copied().filter(|&node| node != OUTSIDE);
+        let view = self.view(&agent, start)?;
+        let fault = (from - first..nodes.len())
+            .find(|&offset| !can_step(&view, nodes[offset.saturating_sub(1)], nodes[offset]));
+        drop(view);
+        Ok(match fault {
+            Some(offset) => RouteCheck { fault: Some((first + offset) as u32), outline: None },
+            None => RouteCheck { fault: None, outline: self.outline(&nodes, agent.footprint)? },
+        })
     }
 }
 
+/// Stands for any cell outside the grid. It is a corner of the blocked border.
+const OUTSIDE: Node = 0;
+
+fn halfway(layout: &Layout, one: Node, other: Node) -> Position {
+    let (one, other) = (layout.position(one), layout.position(other));
+    Position { x: (one.x + other.x) / 2, z: (one.z + other.z) / 2 }
+}
+
 /// Staying on an open cell counts as a step.
-fn can_step(view: &View, (from, to): (Position, Position)) -> bool {
-    let node = view.layout.node(from);
-    match DIRECTIONS.iter().position(|&step| from.moved(step, 1) == to) {
-        Some(direction) => view.moves().leaving(node) >> direction & 1 == 1,
-        None => from == to && view.is_open(node),
+fn can_step(view: &View, from: Node, to: Node) -> bool {
+    let (here, there) = (view.layout.position(from), view.layout.position(to));
+    match DIRECTIONS.iter().position(|&step| here.moved(step, 1) == there) {
+        Some(direction) => from != OUTSIDE && view.moves().leaving(from) >> direction & 1 == 1,
+        None => from == to && view.is_open(to),
     }
 }

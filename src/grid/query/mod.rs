@@ -6,7 +6,7 @@ mod ranges;
 mod raycast;
 mod reachability;
 
-pub use check_route::RouteStamp;
+pub use check_route::{ROUTE_STRETCH, RouteCheck, RouteOutline};
 pub use nearest::NearestOptions;
 pub use ranges::{CellCost, FlowTables};
 pub use raycast::RayHit;

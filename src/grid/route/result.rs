@@ -6,7 +6,7 @@ use crate::cells::{Cell, Layout, RouteStatus, WorldPoint};
 use crate::grid::algo::line_of_sight::LinePoint;
 use crate::grid::algo::smoothing::{Waypoint, smooth};
 use crate::grid::view::View;
-use crate::grid::{Grid, GridConfig, RouteResult, RouteStamp, WorldXZ};
+use crate::grid::{Grid, GridConfig, RouteOutline, RouteResult, WorldXZ};
 use crate::search::Node;
 
 /// What a search came to.
@@ -24,9 +24,10 @@ pub struct Route {
     pub revision: f64,
     /// The points, unless they are simply the cells' centres.
     pub shaped: Option<Vec<WorldPoint>>,
+    pub outline: Option<RouteOutline>,
     config: GridConfig,
     layout: Layout,
-    pub stamp: RouteStamp,
+    agent_size: u32,
     pub y: f64,
 }
 
@@ -47,21 +48,22 @@ impl Route {
             shaped = Some(shape(&view, &outcome.nodes, settings, start, goal)?);
         }
         Ok(Self {
+            outline: grid.outline(&outcome.nodes, settings.agent.footprint)?,
             outcome,
             revision: grid.revision(),
             shaped,
             config: grid.config,
             layout: grid.terrain.layout,
-            stamp: RouteStamp { generation: grid.generation, footprint: settings.agent.footprint },
+            agent_size: settings.agent.footprint.size,
             y: settings.y,
         })
     }
 
     /// Each cell with its centre.
     pub fn steps(&self) -> impl ExactSizeIterator<Item = (Cell, WorldPoint)> {
-        let Self { config, layout, stamp, y, .. } = *self;
+        let Self { config, layout, agent_size, y, .. } = *self;
         let cells = self.outcome.nodes.iter().map(move |&node| Cell::from(layout.position(node)));
-        cells.map(move |cell| (cell, config.centre(cell, stamp.footprint.size, y)))
+        cells.map(move |cell| (cell, config.centre(cell, agent_size, y)))
     }
 }
 

@@ -82,20 +82,15 @@ impl GridCore {
     }
 
     #[wasm_bindgen(js_name = checkRoute)]
-    pub fn check_route(&mut self, args: Args) -> Result<Option<usize>> {
+    pub fn check_route(&mut self, args: Args) -> Result<Address> {
         let (from, cells, OrDefault(agent)): (f64, Vec<_>, _) = read_args(args)?;
-        self.grid.check_route(&cells, from as usize, &agent)
+        write_result(&self.grid.check_route(&cells, from as usize, &agent)?)
     }
 
-    #[wasm_bindgen(js_name = routeStamp)]
-    pub fn route_stamp(&self, args: Args) -> Result<Address> {
-        let OrDefault(agent) = read_args(args)?;
-        write_result(&self.grid.route_stamp(&agent)?)
-    }
-
-    #[wasm_bindgen(js_name = untouchedCells)]
-    pub fn untouched_cells(&self, generation: f64, agent_size: u32, x: f64, z: f64) -> Option<u32> {
-        self.grid.untouched_cells(generation, agent_size, Cell { x, z })
+    #[wasm_bindgen(js_name = editedStretches)]
+    pub fn edited_stretches(&self, args: Args) -> Result<Address> {
+        let (outline, OrDefault(agent)) = read_args(args)?;
+        write_result(&self.grid.edited_stretches(&outline, &agent)?)
     }
 
     #[wasm_bindgen(js_name = isReachable)]

@@ -3,18 +3,19 @@
 use crate::base::error::Result;
 use crate::cells::{Cell, DiagonalPolicy, Footprint, LIMITS, RouteStatus};
 use crate::grid::{
-    AgentFilter, AgentOptions, CellCost, CellEdit, CellState, GoalSize, GridConfig, RayHit, Route,
-    RouteStamp, SNAPSHOT_VERSION, SNAPSHOT_VERSION_WITH_AREAS, SearchMode, SearchOptions,
-    SnapshotCell, WayfinderOptions, WayfinderSnapshot, WorldXZ,
+    AgentFilter, AgentOptions, CellCost, CellEdit, CellState, GoalSize, GridConfig, ROUTE_STRETCH,
+    RayHit, Route, RouteCheck, RouteOutline, SNAPSHOT_VERSION, SNAPSHOT_VERSION_WITH_AREAS,
+    SearchMode, SearchOptions, SnapshotCell, WayfinderOptions, WayfinderSnapshot, WorldXZ,
 };
 use crate::wasm::codec::{
-    Args, Decode, Encode, OrDefault, ResultWriter, TypedArray, constants, decode, encode, enums,
-    read_args,
+    ArgReader, Args, Decode, Encode, Opaque, OrDefault, ResultWriter, TypedArray, constants,
+    decode, encode, enums, read_args,
 };
 use strum::VariantArray;
 
 constants! {
     limits: LIMITS,
+    routeStretch: ROUTE_STRETCH,
     snapshotVersion: SNAPSHOT_VERSION,
     snapshotVersionWithAreas: SNAPSHOT_VERSION_WITH_AREAS,
     searchModes: SearchMode::VARIANTS,
@@ -54,6 +55,7 @@ encode! {
     WorldXZ { x, z }
     CellState { x, z, blocked, cost }
     RayHit { point, normal, cell }
+    RouteCheck { fault, outline }
 }
 
 /// Reads what a query is about, and then its options.
@@ -102,13 +104,23 @@ impl Encode for Route {
                 result.rows(points.iter().map(|point| [point.x, point.z]));
             }
         }
-        result.write(&self.stamp);
+        result.write(&self.outline);
     }
 }
 
-impl Encode for RouteStamp {
+/// JavaScript reads only the generation, and keeps the rest as 32-bit integers.
+impl Encode for RouteOutline {
     fn encode(&self, result: &mut ResultWriter) {
         let Footprint { size, excluded } = self.footprint;
-        result.write(&(self.generation, size, excluded as i32, (excluded >> 32) as i32));
+        result.write(&self.generation);
+        result.write(&Opaque((size, excluded as i32, (excluded >> 32) as i32, &self.ends)));
+    }
+}
+
+impl Decode for RouteOutline {
+    fn decode(args: &mut ArgReader) -> Self {
+        let (generation, size, low, high, ends): (_, _, i32, i32, _) = args.read();
+        let excluded = u64::from(low as u32) | u64::from(high as u32) << 32;
+        Self { generation, footprint: Footprint { size, excluded }, ends }
     }
 }
