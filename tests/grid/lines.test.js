@@ -100,6 +100,83 @@ test('exact ends replace the centres, and smoothed legs from them are clear', ()
   });
 });
 
+/** From a line to a cell's square. The distance along a line has one minimum, which thirds close in on. */
+function gapBetween(from, to, cell) {
+  const gapAt = (share) => {
+    const [x, z] = ['x', 'z'].map(
+      (axis) => from[axis] + share * (to[axis] - from[axis]) - cell[axis],
+    );
+    return Math.hypot(Math.max(-x, 0, x - 1), Math.max(-z, 0, z - 1));
+  };
+  let [low, high] = [0, 1];
+  while (high - low > HAIR) {
+    const third = (high - low) / 3;
+    if (gapAt(low + third) < gapAt(high - third)) high -= third;
+    else low += third;
+  }
+  return gapAt(low);
+}
+
+/** Whether a leg is one diagonal step between two walls, which no disc can take. */
+function isSqueeze(map, from, to) {
+  const [here, there] = [from, to].map(({ x, z }) => at(Math.floor(x), Math.floor(z)));
+  const isDiagonal = Math.abs(here.x - there.x) === 1 && Math.abs(here.z - there.z) === 1;
+  return isDiagonal && !isOpen(map, at(here.x, there.z)) && !isOpen(map, at(there.x, here.z));
+}
+
+test('a disc of the radius follows the legs without touching a wall', () => {
+  let [changed, legs] = [0, 0];
+  trials(120, ({ random, grid, agent, start, goal, seen }) => {
+    const { toCells, toWorld } = scaleFor(seen, agent);
+    const [from, to] = [start, goal].map((cell) => toWorld(somewhereIn(random, cell)));
+    const radius = random.pick([0.01, 0.3125, 0.5, 0.5]);
+    const options = { ...agent, partial: true, smooth: true, exactEnds: random.chance(0.5) };
+    const thin = grid.findWorldPath(from, to, options);
+    const wide = grid.findWorldPath(from, to, { ...options, radius: radius * seen.cellSize });
+    assert.deepEqual({ ...wide, points: thin.points }, thin);
+    assert.deepEqual([wide.points[0], wide.points.at(-1)], [thin.points[0], thin.points.at(-1)]);
+    changed += Number(wide.points.length !== thin.points.length);
+
+    const corners = wide.points.map(toCells);
+    for (const [index, end] of corners.slice(1).entries()) {
+      const begin = corners[index];
+      if (isSqueeze(seen, begin, end)) continue;
+      legs++;
+      seen.blocked.forEach((isWall, place) => {
+        const wall = cellAt(seen, place);
+        const isNear = (axis) =>
+          wall[axis] > Math.min(begin[axis], end[axis]) - 2 &&
+          wall[axis] < Math.max(begin[axis], end[axis]) + 1;
+        if (!isWall || !isNear('x') || !isNear('z')) return;
+        // An exact end may be too near already.
+        const needed = Math.min(radius, gapBetween(begin, begin, wall), gapBetween(end, end, wall));
+        assert.ok(
+          gapBetween(begin, end, wall) > needed - 1e-6,
+          JSON.stringify({ begin, end, wall }),
+        );
+      });
+    }
+  });
+  assert.ok(changed > 50 && legs > 1000, `${changed} routes changed, with ${legs} legs`);
+});
+
+test('a radius bends a leg only if the disc does not fit', () => {
+  const corners = (rows, goal, radius, settings) =>
+    drawn(rows, { cellSize: 32, ...settings })
+      .findPath(at(0, 0), goal, { smooth: true, radius })
+      .points.map(({ x, z }) => `${x},${z}`)
+      .join(' ');
+  // The line of slope 3/4 passes the corner at (64, 32) at a distance of exactly 16.
+  const open = ['..#..', '.....', '.....', '.....'];
+  assert.equal(corners(open, at(4, 3), 16), '16,16 144,112');
+  // That of slope 1/2 passes it at 16 / √5.
+  assert.equal(corners(open, at(4, 2), 7.15), '16,16 144,80');
+  assert.notEqual(corners(open, at(4, 2), 7.16), '16,16 144,80');
+  assert.equal(corners(['.....', '#####'], at(4, 0), 16), '16,16 144,16');
+  assert.equal(corners(['.#', '..'], at(1, 1), 1, { diagonal: 'always' }), '16,16 16,48 48,48');
+  assert.equal(corners(['.#', '#.'], at(1, 1), 1, { diagonal: 'always' }), '16,16 48,48');
+});
+
 test('a ray stops at the first wall that it touches', () => {
   trials(250, ({ random, map, grid, agent, start, goal }) => {
     const seen = applyAgent(map, agent, start);

@@ -12,8 +12,8 @@ use crate::search::Node;
 /// A point measured in cells from the grid's origin, and the cell that it counts as being in.
 #[derive(Clone, Copy)]
 pub struct LinePoint {
-    x: f64,
-    z: f64,
+    pub x: f64,
+    pub z: f64,
     cell: Position,
 }
 

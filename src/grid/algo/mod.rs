@@ -3,6 +3,7 @@
 
 pub mod alt;
 pub mod astar;
+pub mod clearance;
 pub mod dijkstra;
 pub mod dynamic_dijkstra;
 pub mod hpa;

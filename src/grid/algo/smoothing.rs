@@ -1,8 +1,10 @@
 //! Path smoothing, or string pulling (as in Botea, Müller and Schaeffer, "Near Optimal Hierarchical
 //! Path-Finding", 2004): replaces stretches of a route with straight legs.
 //!
-//! Invariant: a leg has line of sight, costs no more than its stretch, and touches no heavier cell.
+//! Invariant: a leg has line of sight and room for the radius, costs no more than its stretch, and
+//! touches no heavier cell.
 
+use super::clearance::Capsule;
 use super::line_of_sight::LinePoint;
 use crate::base::memory::{self, AllocResult, Growable};
 use crate::cells::WorldPoint;
@@ -28,16 +30,18 @@ struct LineCost {
 struct Route<'a> {
     view: &'a View<'a>,
     waypoints: &'a [Waypoint],
+    /// In cells.
+    radius: f64,
     /// From each waypoint to the next.
     line_costs: Vec<LineCost>,
 }
 
 /// The waypoints where the legs meet, both ends included.
-pub fn smooth(view: &View, waypoints: &[Waypoint]) -> AllocResult<Vec<Waypoint>> {
+pub fn smooth(view: &View, waypoints: &[Waypoint], radius: f64) -> AllocResult<Vec<Waypoint>> {
     let line_costs = waypoints
         .windows(2)
-        .map(|pair| line_cost(view, pair[0].in_cells, pair[1].in_cells).unwrap_or_default());
-    let route = Route { view, waypoints, line_costs: memory::collected(line_costs)? };
+        .map(|pair| line_cost(view, pair[0].in_cells, pair[1].in_cells, 0.0).unwrap_or_default());
+    let route = Route { view, waypoints, radius, line_costs: memory::collected(line_costs)? };
 
     let mut corners = Vec::new();
     let mut next = 0;
@@ -73,9 +77,12 @@ impl Route<'_> {
 
     /// A leg may not touch a heavier cell than its stretch does, even where it would save a little.
     fn has_leg(&self, from: usize, to: usize) -> bool {
-        let Some(leg) =
-            line_cost(self.view, self.waypoints[from].in_cells, self.waypoints[to].in_cells)
-        else {
+        let Some(leg) = line_cost(
+            self.view,
+            self.waypoints[from].in_cells,
+            self.waypoints[to].in_cells,
+            self.radius,
+        ) else {
             return false;
         };
         let stretch = self.line_costs[from..to]
@@ -91,13 +98,14 @@ impl LineCost {
     }
 }
 
-/// `None` if the line is not clear.
-fn line_cost(view: &View, from: LinePoint, to: LinePoint) -> Option<LineCost> {
+/// `None` if the line is not clear, or has no room for the radius.
+fn line_cost(view: &View, from: LinePoint, to: LinePoint, radius: f64) -> Option<LineCost> {
     let length = from.distance_to(to);
-    let mut total = LineCost::default();
+    let (mut total, mut has_room) = (LineCost::default(), true);
     let obstacle = view.trace(from, to, &mut |node, fraction| {
         let weight = view.weights.at(node);
         total = total.plus(LineCost { cost: weight * fraction * length, max_weight: weight });
+        has_room = has_room && Capsule { from, to, radius }.has_room_at(view, node);
     });
-    obstacle.is_none().then_some(total)
+    (obstacle.is_none() && has_room).then_some(total)
 }

@@ -1,8 +1,9 @@
 //! From a chain of nodes to the result that a caller gets.
 
 use super::Settings;
-use crate::base::memory::{self, AllocResult};
+use crate::base::memory::{self, AllocResult, Growable};
 use crate::cells::{Cell, Layout, RouteStatus, WorldPoint};
+use crate::grid::algo::clearance::{Capsule, way_round};
 use crate::grid::algo::line_of_sight::LinePoint;
 use crate::grid::algo::smoothing::{Waypoint, smooth};
 use crate::grid::view::View;
@@ -91,6 +92,7 @@ fn shape(
     goal: Option<WorldXZ>,
 ) -> AllocResult<Vec<WorldPoint>> {
     let (config, size, y) = (view.config, settings.agent.footprint.size, settings.y);
+    let radius = if settings.smooth { settings.radius / config.cell_size } else { 0.0 };
     let waypoint = |node: Node, exact: Option<WorldXZ>| {
         let cell = view.layout.position(node);
         match exact {
@@ -108,15 +110,24 @@ fn shape(
     // Each exact end goes beside its cell's centre, and the centre is then dropped.
     let mut waypoints = memory::with_capacity(nodes.len() + 2)?;
     waypoints.push(waypoint(nodes[0], start));
-    waypoints.extend(nodes.iter().map(|&node| waypoint(node, None)));
-    waypoints.push(waypoint(nodes[nodes.len() - 1], goal));
+    waypoints.push(waypoint(nodes[0], None));
+    for step in nodes.windows(2) {
+        if radius > 0.0
+            && let Some(beside) = way_round(view, step[0], step[1])
+        {
+            waypoints.try_push(waypoint(beside, None))?;
+        }
+        waypoints.try_push(waypoint(step[1], None))?;
+    }
+    waypoints.try_push(waypoint(nodes[nodes.len() - 1], goal))?;
     for from_the_end in [false, true] {
         if waypoints.len() > 2 {
             let centre = if from_the_end { waypoints.len() - 2 } else { 1 };
             // Where corners may be cut, the way from an exact end can cross a wall that the way
             // from the centre only touches. Smoothing promises clear legs, so that centre stays.
+            let (from, to) = (waypoints[centre - 1].in_cells, waypoints[centre + 1].in_cells);
             if !settings.smooth
-                || view.is_clear(waypoints[centre - 1].in_cells, waypoints[centre + 1].in_cells)
+                || (view.is_clear(from, to) && Capsule { from, to, radius }.has_room(view))
             {
                 waypoints.remove(centre);
             }
@@ -124,7 +135,7 @@ fn shape(
     }
     waypoints.dedup_by_key(|waypoint| waypoint.point);
     if settings.smooth {
-        waypoints = smooth(view, &waypoints)?;
+        waypoints = smooth(view, &waypoints, radius)?;
     }
     memory::collected(waypoints.iter().map(|waypoint| waypoint.point))
 }
