@@ -2,13 +2,13 @@
 
 import assert from 'node:assert/strict';
 import { Wayfinder } from '@cranberry-forge/wayfinder';
-import { randomCell, toGrid } from '../../tests/support/grid/maps.js';
+import { openMap, randomCell, toGrid } from '../../tests/support/grid/maps.js';
 import { assertClose, indexOf, stepCost } from '../../tests/support/grid/reference.js';
 import { seeded } from '../../tests/support/random.js';
 import { wayfinder } from '../lib/contenders.js';
 import { weightedLevel, weightedMap } from '../lib/levels.js';
-import { median, race, timeOnce } from '../lib/measure.js';
-import { duration, ratio, row, table } from '../lib/report.js';
+import { mean, median, race, timeOnce } from '../lib/measure.js';
+import { duration, percent, ratio, row, table } from '../lib/report.js';
 
 function besideASearch() {
   const { name, map, queries: ends } = weightedLevel(128, 128, 100);
@@ -20,8 +20,14 @@ function besideASearch() {
   };
   // No cell has these areas, so the search is the same and only the filter's own cost shows.
   const filtered = wayfinder(map, { filter: { costs: { 1: 2 }, exclude: [2] } });
-  const [plain, field, withFilter, smoothed] = race(
-    [wayfinder(map), flowField, filtered, wayfinder(map, { smooth: true })],
+  const [plain, field, withFilter, smoothed, wide] = race(
+    [
+      wayfinder(map),
+      flowField,
+      filtered,
+      wayfinder(map, { smooth: true }),
+      wayfinder(map, { smooth: true, radius: 0.4 }),
+    ],
     ends,
   );
 
@@ -29,6 +35,7 @@ function besideASearch() {
   row('A standard search', duration(plain), '1');
   row('With a filter', duration(withFilter), ratio(withFilter / plain));
   row('With `smooth`', duration(smoothed), ratio(smoothed / plain));
+  row('With `smooth` and `radius`', duration(wide), ratio(wide / plain));
   row('A flow field', duration(field), ratio(field / plain, { most: 2 }));
 }
 
@@ -77,7 +84,49 @@ function checkingRoutes() {
   row('The same, before the engine has warmed up', duration(rounds[0]), ratio(rounds[0] / search));
 }
 
+/** One random cell is blocked at a time, and stays so. */
+function updatingFields() {
+  const columns = [
+    'Map',
+    'A plain field',
+    'A live one',
+    'Median update',
+    'Of a plain field',
+    'Mean update',
+  ];
+  table('Live flow fields on 1024 × 1024, after one edit', columns);
+  const weighted = weightedMap(1024, 1024);
+  const maps = { 'Weights 1 to 8': weighted, 'Open ground': openMap(1024, 1024) };
+  for (const [name, map] of Object.entries(maps)) {
+    const [random, grid] = [seeded(1), toGrid(Wayfinder, map)];
+    const goals = [grid.nearestOpen({ x: 512, z: 512 })];
+    const [plain, live] = race(
+      [
+        { run: () => grid.flowField(goals) },
+        { run: () => grid.flowField(goals, { live: true }).dispose() },
+      ],
+      [undefined],
+    );
+    const field = grid.flowField(goals, { live: true });
+    const updates = Array.from({ length: 501 }, () => {
+      grid.setCell(randomCell(random, map), { blocked: true });
+      return timeOnce(field.update).microseconds;
+    });
+    assert.deepEqual(field.costs, grid.flowField(goals).costs);
+    const update = median(updates);
+    row(
+      name,
+      duration(plain),
+      duration(live),
+      duration(update),
+      percent(update / plain, 0.05),
+      duration(mean(updates)),
+    );
+  }
+}
+
 export default function queries() {
   besideASearch();
   checkingRoutes();
+  updatingFields();
 }

@@ -10,7 +10,16 @@ import {
   writeNumber,
 } from '../runtime/codec.js';
 import type { EditForm } from '../runtime/edits.js';
-import { array, arrayLike, type Fields, numberField, object, record } from '../runtime/validate.js';
+import { invalid, WayfinderError } from '../runtime/errors.js';
+import {
+  array,
+  arrayLike,
+  boolean,
+  type Fields,
+  numberField,
+  object,
+  record,
+} from '../runtime/validate.js';
 import {
   type AgentOptions,
   type Cell,
@@ -31,6 +40,7 @@ export interface PrepareOptions extends Omit<AgentOptions, 'avoid'> {
 }
 
 const PAIR_KEYS: readonly string[] = ['x', 'z'];
+const CELL_STATE_KEYS: readonly string[] = ['blocked', 'cost'];
 export const CONFIG_KEYS: readonly string[] = [
   'width',
   'height',
@@ -71,9 +81,26 @@ export const EDIT_FORM: EditForm<Cell> = {
   pushCell,
 };
 
-/** A cell or a world point: a plain `{ x, z }` and nothing more. */
-export function checkPair(name: string, value: unknown): Cell {
-  return cellOf(name, record(name, value, PAIR_KEYS));
+/** The original package refuses vectors, so a refusal of one has to show the way out. */
+function strictPair(name: string, value: unknown, ignored?: readonly string[]): Cell {
+  let fields: Fields;
+  try {
+    fields = record(name, value, PAIR_KEYS, ignored);
+  } catch (error) {
+    if (!(error instanceof WayfinderError && 'z' in Object(value))) throw error;
+    throw invalid(`${error.message} Copy the two numbers: { x: ${name}.x, z: ${name}.z }.`);
+  }
+  return cellOf(name, fields);
+}
+
+/** A world point: a plain `{ x, z }` and nothing more. */
+export function checkPoint(name: string, value: unknown): Cell {
+  return strictPair(name, value);
+}
+
+/** A plain `{ x, z }`, or a cell as `getCell` or `cellsWithin` gave it. */
+export function checkCell(name: string, value: unknown): Cell {
+  return strictPair(name, value, CELL_STATE_KEYS);
 }
 
 /** A cell or a world point as most methods take it: anything with an `x` and a `z`. */
@@ -82,7 +109,7 @@ export function checkLoosePair(name: string, value: unknown): Cell {
 }
 
 function writePair(args: ArgWriter, name: string, value: unknown): void {
-  pushCell(args, checkPair(name, value));
+  pushCell(args, checkPoint(name, value));
 }
 
 export function writeLoosePair(args: ArgWriter, name: string, value: unknown): void {
@@ -144,6 +171,7 @@ function writeQueryFields(args: ArgWriter, fields: Fields): void {
 export const OPTION_KEYS = {
   agent: AGENT_KEYS,
   checkRoute: ['from', ...AGENT_KEYS],
+  flowField: ['goalCosts', 'maxCost', 'live', ...AGENT_KEYS],
   batch: BATCH_KEYS,
   search: SEARCH_KEYS,
   worldSearch: [...SEARCH_KEYS, 'exactEnds'],
@@ -161,6 +189,24 @@ export function optionArgs(value: unknown, keys: readonly string[]): ArgWriter |
   const args: ArgWriter = new ArgWriter();
   writeQueryFields(args, record('options', value, keys));
   return args;
+}
+
+function writeGoalCosts(args: ArgWriter, name: string, value: unknown): void {
+  args.list(name, arrayLike(name, value), 'cost', writeNumber);
+}
+
+/** The arguments of `flowField`, and whether the field is live. */
+export function flowFieldArgs(
+  goals: unknown,
+  options: unknown = {},
+): [args: ArgWriter, isLive: boolean] {
+  const args: ArgWriter = new ArgWriter().add('goals', goals, writeCells);
+  const fields: Fields = record('options', options, OPTION_KEYS.flowField);
+  writeAgentFields(args, fields);
+  args
+    .optional('goalCosts', fields.goalCosts, writeGoalCosts)
+    .optional('maxCost', fields.maxCost, writeNumber);
+  return [args, args.flag(boolean('live', fields.live ?? false))];
 }
 
 /** The arguments of `prepare`, which may be sent many times, and its `maxMs`. */

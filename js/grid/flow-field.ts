@@ -3,23 +3,38 @@ import { wrongType } from '../runtime/validate.js';
 import { checkLoosePair } from './arguments.js';
 import type { Cell } from './core.js';
 
-/** The way from every cell to its cheapest goal. It is plain data, detached from its grid. */
+/** The way from every cell to its cheapest goal. Reading it never touches its grid. */
 export interface FlowField {
   /** For each cell, row by row, the cost to its cheapest goal, or `Infinity`. */
   readonly costs: Float64Array;
-  /** The grid's revision when the field was made. */
+  /** The grid's revision when the field was made, or last updated. */
   readonly revision: number;
   /** The cost from a cell to its cheapest goal; `Infinity` with no route, or outside the grid. */
   costAt(cell: Cell): number;
-  /** The neighbour to step to; `null` at a goal, with no route, or outside the grid. */
+  /** The neighbour to step to; `null` where the way ends, with no route, or outside the grid. */
   next(cell: Cell): Cell | null;
 }
 
+/** A field's contents, row by row. */
+export interface FlowTables {
+  readonly costs: Float64Array;
+  /** For each cell, a place in the 3 × 3 square around it, counted row by row. */
+  readonly steps: Uint8Array;
+}
+
+export function readFlowTables(result: ResultReader): FlowTables {
+  return { costs: result.typedArray(), steps: result.typedArray() };
+}
+
 export function readFlowField(result: ResultReader, width: number): FlowField {
-  const costs: Float64Array = result.typedArray();
-  // For each cell, a place in the 3 × 3 square around it, counted row by row.
-  const steps: Uint8Array = result.typedArray();
-  const revision: number = result.number();
+  return fieldOver(readFlowTables(result), result.number(), width);
+}
+
+export function fieldOver(
+  { costs, steps }: FlowTables,
+  revision: number,
+  width: number,
+): FlowField {
   const height: number = steps.length / width;
 
   function indexOf(cell: unknown): number | undefined {

@@ -18,6 +18,7 @@ export type {
   CellPatch,
   CellState,
   DiagonalPolicy,
+  FlowFieldOptions,
   GoalSize,
   GridConfig,
   NearestOptions,
@@ -36,6 +37,7 @@ export type {
   WorldXZ,
 } from './core.js';
 export type { FlowField } from './flow-field.js';
+export type { LiveFlowField } from './live-flow-field.js';
 export type { RaycastResult } from './results.js';
 export type { CheckRouteOptions } from './route-checker.js';
 export { type PathSearch, Wayfinder } from './wayfinder.js';

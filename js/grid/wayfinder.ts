@@ -11,9 +11,11 @@ import { SlicedSearch } from '../runtime/sliced.js';
 import { copyTypedArray, number } from '../runtime/validate.js';
 import {
   type BatchOptions,
+  checkCell,
   checkLoosePair,
-  checkPair,
+  checkPoint,
   EDIT_FORM,
+  flowFieldArgs,
   OPTION_KEYS,
   optionArgs,
   type PrepareOptions,
@@ -30,6 +32,7 @@ import {
   type CellEdit,
   type CellPatch,
   type CellState,
+  type FlowFieldOptions,
   type GridConfig,
   GridCore,
   instance,
@@ -46,6 +49,7 @@ import {
   type WorldXZ,
 } from './core.js';
 import { type FlowField, readFlowField } from './flow-field.js';
+import { type LiveFlowField, liveFlowField } from './live-flow-field.js';
 import {
   type RaycastResult,
   readBatch,
@@ -135,7 +139,7 @@ export class Wayfinder extends Disposer {
 
   /** Reads one cell. */
   getCell(cell: Cell): CellState {
-    const { x, z } = checkPair('cell', cell);
+    const { x, z } = checkCell('cell', cell);
     return readCellState(instance.result(this.#handle.use().getCell(x, z)));
   }
 
@@ -171,7 +175,7 @@ export class Wayfinder extends Disposer {
 
   /** The cell that holds a world point, or `null` outside the grid. */
   worldToCell(point: WorldXZ): Cell | null {
-    const { x, z } = checkPair('point', point);
+    const { x, z } = checkPoint('point', point);
     return instance.result(this.#handle.use().worldToCell(x, z)).optional(readCell);
   }
 
@@ -184,8 +188,8 @@ export class Wayfinder extends Disposer {
 
   /** The cheapest route between two cells. Having none is a status, not an error. */
   findPath(start: Cell, goal: Cell, options?: SearchOptions): RouteResult {
-    const from: Cell = checkPair('start', start);
-    const to: Cell = checkPair('goal', goal);
+    const from: Cell = checkCell('start', start);
+    const to: Cell = checkCell('goal', goal);
     const args: ArgWriter | undefined = optionArgs(options, OPTION_KEYS.search);
     return this.#routes.readRoute(
       instance.result(this.#handle.use().findPath(from.x, from.z, to.x, to.z, instance.send(args))),
@@ -194,8 +198,8 @@ export class Wayfinder extends Disposer {
 
   /** The cheapest route between the cells that hold two world points. */
   findWorldPath(start: WorldXZ, goal: WorldXZ, options?: WorldSearchOptions): RouteResult {
-    const from: WorldXZ = checkPair('start', start);
-    const to: WorldXZ = checkPair('goal', goal);
+    const from: WorldXZ = checkPoint('start', start);
+    const to: WorldXZ = checkPoint('goal', goal);
     const args: ArgWriter | undefined = optionArgs(options, OPTION_KEYS.worldSearch);
     return this.#routes.readRoute(
       instance.result(
@@ -280,10 +284,13 @@ export class Wayfinder extends Disposer {
     return readCellCosts(instance.result(this.#handle.use().cellsWithin(instance.send(args))));
   }
 
+  /** The way from every cell to its cheapest goal, with an `update()` that follows later edits. */
+  flowField(goals: readonly Cell[], options: FlowFieldOptions & { live: true }): LiveFlowField;
   /** The way from every cell to its cheapest goal, for crowds. Later edits do not change it. */
-  flowField(goals: readonly Cell[], options?: AgentOptions): FlowField {
-    const args: ArgWriter = new ArgWriter().add('goals', goals, writeCells);
-    writeOptions(args, options, OPTION_KEYS.agent);
+  flowField(goals: readonly Cell[], options?: FlowFieldOptions): FlowField;
+  flowField(goals: readonly Cell[], options?: FlowFieldOptions): FlowField {
+    const [args, isLive] = flowFieldArgs(goals, options);
+    if (isLive) return liveFlowField(this.#handle, args.save(), this.#config.width);
     return readFlowField(
       instance.result(this.#handle.use().flowField(instance.send(args))),
       this.#config.width,
@@ -335,7 +342,7 @@ export class Wayfinder extends Disposer {
 
   /** A cell outside is refused before the next argument is looked at. */
   #checkCellInside(value: unknown): Cell {
-    const cell: Cell = checkPair('cell', value);
+    const cell: Cell = checkCell('cell', value);
     this.#handle.use().checkCell(cell.x, cell.z);
     return cell;
   }

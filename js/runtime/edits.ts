@@ -40,8 +40,11 @@ function patchOf(name: string, fields: Fields): CellPatch {
   };
 }
 
+/** What `getCell` returned is a patch too, whose coordinates are ignored. */
 export function checkPatch<Cell>(value: unknown, form: EditForm<Cell>): CellPatch {
-  return patchOf('patch', record('patch', value, form.patchKeys));
+  const isCellState: boolean = 'blocked' in Object(value) && 'cost' in Object(value);
+  const ignored: readonly string[] | undefined = isCellState ? form.editKeys : undefined;
+  return patchOf('patch', record('patch', value, form.patchKeys, ignored));
 }
 
 export function pushPatch(args: ArgWriter, { blocked, cost, area }: CellPatch): ArgWriter {

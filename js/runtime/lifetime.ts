@@ -102,7 +102,7 @@ function newFamily(small: number, large: number, reloaded: number): Family {
 
 const maps: Family = newFamily(64, 256, 512);
 
-/** For what a game makes by the thousand, and uses beside a map in every frame. */
+/** For what a game makes many of, and uses beside a map in every frame. */
 export const companions: Family = /* @__PURE__ */ newFamily(32, 64, 512);
 
 /** Gives memory back early, whenever the engine does get to run finalizers. */

@@ -41,11 +41,16 @@ export function plainObject(name: string, value: unknown, keys: readonly string[
   return value as Fields;
 }
 
-/** Requires a plain object that has no keys but these. */
-export function record(name: string, value: unknown, keys: readonly string[]): Fields {
+/** Requires a plain object that has no keys but these, and any of the `ignored`. */
+export function record(
+  name: string,
+  value: unknown,
+  keys: readonly string[],
+  ignored?: readonly string[],
+): Fields {
   const fields: Fields = plainObject(name, value, keys);
   for (const key in fields) {
-    if (!keys.includes(key) && Object.hasOwn(fields, key)) {
+    if (!keys.includes(key) && Object.hasOwn(fields, key) && !ignored?.includes(key)) {
       throw invalid(
         `${name} has the unknown field ${describe(key)}. Pass only { ${keys.join(', ')} }.`,
       );

@@ -22,17 +22,18 @@ pub struct EditedBox {
 }
 
 impl EditedBox {
-    /// The lowest and highest cell at which the edit may have changed a step of this agent, in or
-    /// out. They may lie outside the grid.
-    fn reach(&self, footprint: Footprint) -> [Position; 2] {
-        [self.low.moved((-1, -1), footprint.size as i32), self.high.moved((1, 1), 1)]
+    /// The lowest and highest cell that the edit may have opened, closed or weighted for this agent.
+    /// The lowest may lie outside the grid.
+    pub fn covering(&self, footprint: Footprint) -> [Position; 2] {
+        [self.low.moved((-1, -1), footprint.size as i32 - 1), self.high]
     }
 
-    /// Whether the edit's reach is at most `steps` from `cell`, whatever lies between.
+    /// Whether it may have changed a step into a cell that is at most `steps` from `cell`.
     pub fn is_near(&self, cell: Position, steps: i32, footprint: Footprint) -> bool {
-        let [low, high] = self.reach(footprint);
-        (low.x - steps..=high.x + steps).contains(&cell.x)
-            && (low.z - steps..=high.z + steps).contains(&cell.z)
+        // A diagonal step depends on the cells beside it.
+        let ([low, high], reach) = (self.covering(footprint), steps + 1);
+        (low.x - reach..=high.x + reach).contains(&cell.x)
+            && (low.z - reach..=high.z + reach).contains(&cell.z)
     }
 }
 

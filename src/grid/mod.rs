@@ -26,7 +26,8 @@ mod view;
 pub use agent::{AgentFilter, AgentOptions};
 pub use config::{GridConfig, WayfinderOptions};
 pub use query::{
-    CellCost, FlowTables, NearestOptions, ROUTE_STRETCH, RayHit, RouteCheck, RouteOutline,
+    CellCost, FlowChanges, FlowFieldOptions, FlowTables, LiveField, NearestOptions, ROUTE_STRETCH,
+    RayHit, RouteCheck, RouteOutline,
 };
 pub use route::{
     GoalSize, PathBatch, PathSearch, Route, SearchMode, SearchOptions, WorldSearchOptions,

@@ -46,6 +46,34 @@ test('messages name the field, the value and the remedy', () => {
   assert.equal(grid.revision, 0);
 });
 
+test("the package's own results are taken back, or the message shows the fix", () => {
+  const grid = new Wayfinder({ width: 3, height: 2 });
+  const far = { x: 2, z: 1 };
+  const route = grid.findPath(origin, far);
+  for (const cell of [grid.cellsWithin(origin, 9).at(-1), grid.getCell(far)]) {
+    assert.deepEqual(grid.findPath(origin, cell), route);
+    assert.equal(grid.findPath(cell, origin).cost, route.cost);
+    assert.deepEqual(grid.cellToWorld(cell), route.points.at(-1));
+    assert.equal(grid.getCell(cell).cost, 1);
+    const saved = grid.getCell(cell);
+    grid.setCell(cell, { blocked: true });
+    assert.deepEqual(grid.getCell(far), { ...far, blocked: true, cost: 1 });
+    route.revision = grid.setCell(cell, saved);
+    assert.deepEqual(grid.getCell(far), saved);
+  }
+
+  const point = grid.cellToWorld(far);
+  const cases = [
+    [() => grid.worldToCell(point), /"y".*{ x: point.x, z: point.z }/],
+    [() => grid.findWorldPath(origin, point), /"y".*{ x: goal.x, z: goal.z }/],
+    [() => grid.getCell(Object.create(far)), /plain object.*{ x: cell.x, z: cell.z }/],
+    [() => grid.findPath(origin, { ...far, cots: 1 }), /unknown field "cots"/],
+    // A cost of reaching a cell is no weight.
+    [() => grid.setCell(far, grid.cellsWithin(origin, 9).at(-1)), /unknown field "x"/],
+  ];
+  for (const [action, message] of cases) assertRefused(action, 'INVALID_INPUT', message);
+});
+
 test('the first fault in a batch decides the code', () => {
   const grid = new Wayfinder({ width: 3, height: 2 });
   assertRefused(() => grid.setCells([{ x: 9, z: 0, cost: 2 }, null]), 'OUTSIDE_GRID');

@@ -12,7 +12,7 @@ import { usualOutcome, validOutcome } from '../support/robustness/outcomes.js';
 const detach = ({ buffer }) => structuredClone(buffer, { transfer: [buffer] });
 
 test('after dispose, every member is refused, but for those that need no map', () => {
-  const needsNoMap = /dispose of|of a flow field|^(position|target) of a corridor/;
+  const needsNoMap = /dispose of|^(?!update).* flow field|^(position|target) of a corridor/;
   for (const row of ROWS) {
     const scene = row.open();
     if (scene.state() === undefined) continue;

@@ -77,6 +77,11 @@ impl DynamicDijkstra {
         Ok(())
     }
 
+    /// Notes a source of a table that is still empty, which is less work than [`notice`](Self::notice).
+    pub fn add_source(&mut self, source: Node) -> AllocResult {
+        self.candidates.try_push(source)
+    }
+
     /// Works on up to `budget` cells, takes those off it, and says whether the table is now right.
     pub fn run(
         &mut self,

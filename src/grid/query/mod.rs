@@ -1,12 +1,16 @@
 //! The questions other than routes. Each checks its arguments, takes a view, and runs an algorithm.
 
 mod check_route;
+mod flow_field;
+mod live_field;
 mod nearest;
 mod ranges;
 mod raycast;
 mod reachability;
 
 pub use check_route::{ROUTE_STRETCH, RouteCheck, RouteOutline};
+pub use flow_field::{FlowFieldOptions, FlowTables};
+pub use live_field::{FlowChanges, LiveField};
 pub use nearest::NearestOptions;
-pub use ranges::{CellCost, FlowTables};
+pub use ranges::CellCost;
 pub use raycast::RayHit;

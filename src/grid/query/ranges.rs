@@ -1,13 +1,13 @@
-//! Costs for many cells at once: movement ranges and flow fields.
+//! Movement ranges: every cell within a cost.
 
 use crate::base::check;
 use crate::base::error::Result;
-use crate::base::memory::{self, Growable};
-use crate::cells::{Cell, Layout};
-use crate::grid::agent::{Agent, locate_all};
+use crate::base::memory::Growable;
+use crate::cells::Cell;
+use crate::grid::agent::Agent;
 use crate::grid::algo::dijkstra::Dijkstra;
 use crate::grid::{AgentOptions, Grid};
-use crate::search::{DenseStore, with_search};
+use crate::search::with_search;
 use tsify::Tsify;
 
 /// A cell, and the cheapest cost of reaching it.
@@ -19,14 +19,6 @@ pub struct CellCost {
     pub z: f64,
     /// The cheapest cost from the start.
     pub cost: f64,
-}
-
-/// A flow field's contents, row by row.
-pub struct FlowTables {
-    /// Infinite where there is no route.
-    pub costs: Vec<f64>,
-    /// Where to step, as a place in the 3 × 3 square around the cell, row by row. 4 is to stay.
-    pub steps: Vec<u8>,
 }
 
 impl Grid {
@@ -58,48 +50,6 @@ impl Grid {
         let dijkstra = Dijkstra { sorted: true, ..Dijkstra::default() };
         with_search(|search| dijkstra.run(&view, weights, &[start], search, &mut collect))?;
         Ok(cells)
-    }
-
-    /// The cost from every cell to its cheapest goal, and the first step there.
-    pub fn flow_field(&mut self, goals: &[Cell], options: &AgentOptions) -> Result<FlowTables> {
-        let layout = self.terrain.layout;
-        let goals = locate_all("goals", goals, &layout)?;
-        let agent = Agent::new(options, &layout)?;
-        let weights = self.weight_stats(&agent)?;
-        let view = self.view(&agent, None)?;
-        let mut goals = memory::collected(goals.iter().map(|&goal| layout.node(goal)))?;
-        goals.retain(|&goal| view.is_open(goal));
-
-        let mut field = FlowTables {
-            costs: memory::filled(0.0, layout.size())?,
-            steps: memory::filled(0, layout.size())?,
-        };
-        with_search(|search| {
-            Dijkstra::fill_backward(&view, weights, &goals, search)?;
-            field.copy_from(&search.frontier.store, &layout);
-            Ok(field)
-        })
-    }
-}
-
-impl FlowTables {
-    fn copy_from(&mut self, store: &DenseStore, layout: &Layout) {
-        let (width, stride) = (layout.width as usize, layout.stride as i32);
-        let rows = self.costs.chunks_exact_mut(width).zip(self.steps.chunks_exact_mut(width));
-        for (first, (costs, steps)) in layout.rows().zip(rows) {
-            let (known, parents) = store.stretch(first, width);
-            for x in 0..width {
-                costs[x] = known[x].cost();
-                let offset = parents[x].wrapping_sub(first + x as u32) as i32;
-                let along = i32::from(offset > 1) - i32::from(offset < -1);
-                // A cell that was not reached has a parent left over from some other search.
-                steps[x] = if known[x].is_closed() {
-                    offset.wrapping_add(4 - along * (stride - 3)) as u8
-                } else {
-                    4
-                };
-            }
-        }
     }
 }
 

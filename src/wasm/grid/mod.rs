@@ -1,5 +1,6 @@
 //! The grid's terrain, edits and saves as JavaScript sees them.
 
+mod flow_field;
 mod queries;
 mod records;
 

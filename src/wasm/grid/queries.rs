@@ -5,7 +5,7 @@ use super::records::{CellCosts, QueryOptions, read_options, read_query};
 use crate::base::check;
 use crate::base::error::Result;
 use crate::cells::Cell;
-use crate::grid::{FlowTables, NearestOptions, PathBatch, PathSearch, WorldSearchOptions, WorldXZ};
+use crate::grid::{NearestOptions, PathBatch, PathSearch, WorldSearchOptions, WorldXZ};
 use crate::wasm::codec::{Address, Args, OrDefault, TypedArray, read_args, write_result};
 use crate::wasm::sliced::sliced_search;
 use wasm_bindgen::prelude::*;
@@ -116,13 +116,6 @@ impl GridCore {
     pub fn cells_within(&mut self, args: Args) -> Result<Address> {
         let ((start, max_cost), options) = read_query(args)?;
         write_result(&CellCosts(self.grid.cells_within(start, max_cost, &options.search.agent)?))
-    }
-
-    #[wasm_bindgen(js_name = flowField)]
-    pub fn flow_field(&mut self, args: Args) -> Result<Address> {
-        let (goals, options) = read_query::<Vec<_>>(args)?;
-        let FlowTables { costs, steps } = self.grid.flow_field(&goals, &options.search.agent)?;
-        write_result(&(TypedArray(costs), TypedArray(steps), self.grid.revision()))
     }
 
     #[wasm_bindgen(js_name = nearestOpen)]

@@ -3,9 +3,10 @@
 use crate::base::error::Result;
 use crate::cells::{Cell, DiagonalPolicy, Footprint, LIMITS, RouteStatus};
 use crate::grid::{
-    AgentFilter, AgentOptions, CellCost, CellEdit, CellState, GoalSize, GridConfig, ROUTE_STRETCH,
-    RayHit, Route, RouteCheck, RouteOutline, SNAPSHOT_VERSION, SNAPSHOT_VERSION_WITH_AREAS,
-    SearchMode, SearchOptions, SnapshotCell, WayfinderOptions, WayfinderSnapshot, WorldXZ,
+    AgentFilter, AgentOptions, CellCost, CellEdit, CellState, FlowFieldOptions, GoalSize,
+    GridConfig, ROUTE_STRETCH, RayHit, Route, RouteCheck, RouteOutline, SNAPSHOT_VERSION,
+    SNAPSHOT_VERSION_WITH_AREAS, SearchMode, SearchOptions, SnapshotCell, WayfinderOptions,
+    WayfinderSnapshot, WorldXZ,
 };
 use crate::wasm::codec::{
     ArgReader, Args, Decode, Encode, Opaque, OrDefault, ResultWriter, TypedArray, constants,
@@ -43,6 +44,7 @@ decode! {
     AgentFilter { costs: OrDefault, exclude: OrDefault }
     AgentOptions { agent_size, filter, avoid: OrDefault }
     GoalSize { width, height }
+    FlowFieldOptions { agent: OrDefault, goal_costs, max_cost, live }
     SearchOptions {
         agent: OrDefault, max_visited, y, mode: OrDefault, partial: OrDefault, smooth: OrDefault,
         radius, within, goal_size, line_of_sight: OrDefault

@@ -171,6 +171,11 @@ export const DROPPED = {
     const make = () => stepped(grid.beginPath({ x: 0, z: 0 }, { x: 126, z: 126 }));
     return { rounds: 40_000, make, read: (search) => search.finish() };
   },
+  'live flow fields'() {
+    const grid = makeGrid(32);
+    const make = () => grid.flowField([{ x: 0, z: 0 }], { live: true, maxCost: 3 });
+    return { rounds: 6000, make, read: (field) => [field.update(), [...field.costs]] };
+  },
   'mesh searches'() {
     const { mesh } = makeMesh(64);
     const make = () => stepped(mesh.beginPath(NEAR, FAR));

@@ -126,7 +126,11 @@ export const GRID_SUBJECTS = {
       ],
       islandAt: () => [start()],
       cellsWithin: ({ side }) => [start(), side, agent()],
-      flowField: ({ side }) => [[start(), corner(side)], agent()],
+      flowField: [
+        ({ side }) => [[start(), corner(side)], agent()],
+        ({ side }) => [[start(), corner(side)], { goalCosts: [-3, 2], maxCost: side, live: false }],
+        ({ side }) => [[start(), corner(side)], { ...agent(), live: true }],
+      ],
       nearestOpen: ({ side }) => [
         { x: 3, z: 2 },
         { ...agent(), maxDistance: side, reachableFrom: start() },
@@ -150,6 +154,20 @@ export const GRID_SUBJECTS = {
     },
     properties: ['costs', 'revision'],
     calls: { costAt: () => [start()], next: () => [start()] },
+  },
+  'a live flow field': {
+    scene(side) {
+      const scene = gridScene(side);
+      const field = scene.target.flowField([corner(side)], { live: true });
+      scene.target.setCell({ x: side >> 1, z: side >> 1 }, { blocked: true });
+      const dispose = () => {
+        field.dispose();
+        scene.dispose();
+      };
+      return { ...scene, target: field, state: () => [...field.costs], dispose };
+    },
+    properties: ['costs', 'revision'],
+    calls: { costAt: () => [start()], next: () => [start()], update: () => [], dispose: () => [] },
   },
 };
 

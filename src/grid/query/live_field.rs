@@ -1,0 +1,273 @@
+//! A flow field that can follow edits, and whose goals may have costs of their own.
+//!
+//! Invariant: after an update, the costs are those of Dijkstra's algorithm to the bit, and each step
+//! follows from the costs around its cell. So nothing depends on which edits came between.
+
+use super::{FlowFieldOptions, FlowTables};
+use crate::base::bits::{Bits, ones};
+use crate::base::check;
+use crate::base::error::{Result, error};
+use crate::base::memory::{self, AllocResult, Growable};
+use crate::cells::{Cell, CellLayer, DIRECTIONS, Layout, Position, WeightStats};
+use crate::grid::Grid;
+use crate::grid::agent::Agent;
+use crate::grid::algo::astar::costs_of_entering;
+use crate::grid::algo::dijkstra::Dijkstra;
+use crate::grid::algo::dynamic_dijkstra::{CostTable, DynamicDijkstra, Metric};
+use crate::grid::view::View;
+use crate::search::{Node, Store, UNLIMITED, with_search};
+
+/// Even at the smallest cell size, a step from here still raises a cost.
+const MAX_GOAL_COST: f64 = 1e12;
+
+/// A repair gives way to a rebuild after this much work, and more in proportion to the field.
+const MIN_REPAIR_BUDGET: u32 = 2000;
+
+/// How many cells a repair works on between two looks at its budget.
+const SLICE: u32 = 128;
+
+/// The step of a cell that has none.
+const STAY: u8 = 4;
+
+pub enum FlowChanges {
+    All(FlowTables),
+    /// The row-major index, cost and step of each cell that may have changed.
+    Cells(Vec<(u32, f64, u8)>),
+}
+
+pub struct LiveField {
+    agent: Agent,
+    metric: Metric,
+    /// The grid's generation at the last update, unless the next has to rebuild.
+    generation: Option<f64>,
+    table: Table,
+    /// `None` after a repair was given up.
+    dijkstra: Option<DynamicDijkstra>,
+}
+
+struct Table {
+    goals: Vec<Node>,
+    is_goal: Bits,
+    goal_costs: CellLayer<f64>,
+    costs: Vec<f64>,
+    /// How many cells have a route.
+    reached: u32,
+    /// The cells whose cost was set, while there is room. A rebuild leaves none.
+    touched: Vec<Node>,
+    /// Scratch, which is all clear between updates.
+    is_listed: Bits,
+}
+
+impl CostTable for Table {
+    fn get(&self, node: Node) -> f64 {
+        self.costs[node as usize]
+    }
+
+    #[inline(always)]
+    fn set(&mut self, node: Node, cost: f64) {
+        let before = std::mem::replace(&mut self.costs[node as usize], cost);
+        self.reached += u32::from(before == f64::INFINITY);
+        self.reached -= u32::from(cost == f64::INFINITY);
+        if self.touched.len() < self.touched.capacity() {
+            self.touched.push(node);
+        }
+    }
+
+    fn source_cost(&self, node: Node) -> f64 {
+        if self.is_goal.get(node) { self.goal_costs.get(node) } else { f64::INFINITY }
+    }
+}
+
+impl LiveField {
+    /// Only checks and keeps the arguments. The first update does the work.
+    pub fn new(grid: &Grid, goals: &[Cell], options: &FlowFieldOptions) -> Result<Self> {
+        let layout = &grid.terrain.layout;
+        let table = Table::new(layout, goals, options.goal_costs.as_deref())?;
+        let least = if options.goal_costs.is_some() { f64::NEG_INFINITY } else { 0.0 };
+        let max_cost = options.max_cost.unwrap_or(f64::INFINITY);
+        let metric = Metric {
+            backward: true,
+            unit: grid.config.cell_size,
+            rounds_down: false,
+            min_cost: table.goals.iter().map(|&goal| table.source_cost(goal)).fold(0.0, f64::min),
+            max_cost: check::number("maxCost", max_cost, least, f64::INFINITY)?,
+        };
+        let agent = Agent::new(&options.agent, layout)?;
+        Ok(Self { agent, metric, generation: None, table, dijkstra: None })
+    }
+
+    /// Catches up with the grid. Unless `deliver` succeeds, the next update gives all cells again.
+    pub fn update<T>(
+        &mut self,
+        grid: &mut Grid,
+        deliver: impl FnOnce(FlowChanges) -> Result<T>,
+    ) -> Result<T> {
+        let delivered = deliver(match self.repair(grid)? {
+            Some(cells) => FlowChanges::Cells(cells),
+            None => FlowChanges::All(self.rebuild(grid)?),
+        })?;
+        self.generation = Some(grid.generation);
+        Ok(delivered)
+    }
+
+    pub(super) fn rebuild(&mut self, grid: &mut Grid) -> AllocResult<FlowTables> {
+        let weights = grid.weight_stats(&self.agent)?;
+        let view = grid.view(&self.agent, None)?;
+        let (layout, table) = (view.layout, &mut self.table);
+        let mut dijkstra = DynamicDijkstra::new(layout)?;
+        (table.reached, table.touched) = (0, Vec::new());
+        table.is_listed = Bits::new(layout.node_count())?;
+        table.costs.clear();
+        table.costs.extend_to(layout.node_count(), f64::INFINITY)?;
+        if table.goal_costs.values().is_none() && self.metric.max_cost == f64::INFINITY {
+            table.fill_by_kernel(&view, weights)?;
+        } else {
+            table.goals.iter().try_for_each(|&goal| dijkstra.add_source(goal))?;
+            while !dijkstra.run(&view, self.metric, table, &mut { UNLIMITED })? {}
+        }
+        self.dijkstra = Some(dijkstra);
+        Ok(FlowTables {
+            costs: memory::collected(layout.nodes().map(|node| table.get(node)))?,
+            steps: memory::collected(layout.nodes().map(|node| table.step_from(&view, node)))?,
+        })
+    }
+
+    /// The cells that may have changed. `None` if the edits are not known, or change too much.
+    fn repair(&mut self, grid: &mut Grid) -> AllocResult<Option<Vec<(u32, f64, u8)>>> {
+        let edits = self.generation.take().and_then(|generation| grid.edits.after(generation));
+        let Some((edits, mut dijkstra)) = edits.zip(self.dijkstra.take()) else {
+            return Ok(None);
+        };
+        let mut changed = Vec::new();
+        for edit in edits {
+            let [low, high] = edit.covering(self.agent.footprint);
+            for z in low.z.max(0)..=high.z {
+                for x in low.x.max(0)..=high.x {
+                    let node = grid.terrain.layout.node(Position { x, z });
+                    dijkstra.notice(node)?;
+                    changed.try_push(node)?;
+                }
+            }
+        }
+
+        let view = grid.view(&self.agent, None)?;
+        let table = &mut self.table;
+        let mut budget = MIN_REPAIR_BUDGET + table.reached / 2;
+        loop {
+            // The work on one cell sets the costs of at most its eight neighbours.
+            table.touched.make_room(8 * SLICE as usize)?;
+            let is_done = dijkstra.run(&view, self.metric, table, &mut { SLICE })?;
+            changed.make_room(table.touched.len())?;
+            changed.append(&mut table.touched);
+            if is_done {
+                break;
+            }
+            let Some(left) = budget.checked_sub(SLICE) else { return Ok(None) };
+            budget = left;
+        }
+        self.dijkstra = Some(dijkstra);
+        table.cells_around(&view, &changed).map(Some)
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        let Table { goals, is_goal, goal_costs, costs, touched, .. } = &self.table;
+        let lists = goals.heap_bytes() + touched.heap_bytes() + self.agent.avoid.heap_bytes();
+        let layers = 2 * is_goal.heap_bytes() + goal_costs.heap_bytes() + costs.heap_bytes();
+        lists + layers + self.dijkstra.as_ref().map_or(0, DynamicDijkstra::heap_bytes)
+    }
+}
+
+impl Table {
+    /// Goals outside are passed over, and one that is named twice has its lower cost.
+    fn new(layout: &Layout, goals: &[Cell], costs: Option<&[f64]>) -> Result<Self> {
+        if let Some(costs) = costs.filter(|costs| costs.len() != goals.len()) {
+            return Err(error!(
+                InvalidInput,
+                "goalCosts must have an entry for each of ",
+                goals.len(),
+                " goals, but has ",
+                costs.len(),
+                "."
+            ));
+        }
+        let mut table = Self {
+            goals: memory::with_capacity(goals.len())?,
+            is_goal: Bits::new(layout.node_count())?,
+            goal_costs: CellLayer::new(0.0, layout.node_count()),
+            costs: Vec::new(),
+            reached: 0,
+            touched: Vec::new(),
+            is_listed: Bits::new(0)?,
+        };
+        for (index, &goal) in goals.iter().enumerate() {
+            let node = layout.locate(goal, ["x", "z"]);
+            let node = node.map_err(|error| error.in_entry("goals", index))?;
+            // Adding zero turns -0 into 0.
+            let cost = costs.map_or(0.0, |costs| costs[index] + 0.0);
+            check::number("cost", cost, -MAX_GOAL_COST, MAX_GOAL_COST)
+                .map_err(|error| error.in_entry("goalCosts", index))?;
+            if let Some(node) = node.filter(|&node| cost < table.source_cost(node)) {
+                table.goal_costs.make_room_for(cost)?;
+                table.goal_costs.set(node, cost);
+                table.is_goal.set(node, true);
+                table.goals.push(node);
+            }
+        }
+        Ok(table)
+    }
+
+    /// The search kernel gives the same costs sooner, but knows neither goals' costs nor a limit.
+    fn fill_by_kernel(&mut self, view: &View, weights: WeightStats) -> AllocResult {
+        let mut goals = memory::collected(self.goals.iter().copied())?;
+        goals.retain(|&goal| view.is_open(goal));
+        with_search(|search| {
+            Dijkstra::fill_backward(view, weights, &goals, search)?;
+            view.layout
+                .nodes()
+                .for_each(|node| self.set(node, search.frontier.store.state(node).cost()));
+            Ok(())
+        })
+    }
+
+    /// Of the neighbours that bear a cell's cost out, the cheapest, and then the first in reading
+    /// order. A goal that bears it out itself stays.
+    fn step_from(&self, view: &View, node: Node) -> u8 {
+        let cost = self.get(node);
+        if cost == f64::INFINITY || cost == self.source_cost(node) {
+            return STAY;
+        }
+        let stride = view.layout.stride;
+        let steps = costs_of_entering(view.weights.around(node, stride), view.config.cell_size);
+        let mut best = (f64::INFINITY, STAY);
+        for direction in ones(view.moves().leaving(node).into()).map(|bit| bit as usize % 8) {
+            let (x, z) = DIRECTIONS[direction];
+            let rest = self.get(node.wrapping_add_signed(z * stride as i32 + x));
+            let offer = (rest, (3 * z + x + i32::from(STAY)) as u8);
+            if rest + steps[direction] == cost && offer < best {
+                best = offer;
+            }
+        }
+        best.1
+    }
+
+    /// Each of these cells and their neighbours, once.
+    fn cells_around(&mut self, view: &View, changed: &[Node]) -> AllocResult<Vec<(u32, f64, u8)>> {
+        let (layout, mut cells) = (view.layout, Vec::new());
+        for &middle in changed {
+            for &step in DIRECTIONS.iter().chain(&[(0, 0)]) {
+                let cell = layout.position(middle).moved(step, 1);
+                let node = layout.node(cell);
+                if layout.contains(cell) && !self.is_listed.get(node) {
+                    self.is_listed.set(node, true);
+                    cells.try_push((
+                        layout.index(node),
+                        self.get(node),
+                        self.step_from(view, node),
+                    ))?;
+                }
+            }
+        }
+        cells.iter().for_each(|cell| self.is_listed.set(layout.node_at(cell.0), false));
+        Ok(cells)
+    }
+}
