@@ -80,9 +80,10 @@ export function readRoute(result: ResultReader): RouteResult {
   const count: number = result.integer();
   const cells: Cell[] = new Array(count);
   const points: WorldPoint[] = new Array(count);
-  for (let index: number = 0; index < count; index++) {
-    cells[index] = readCell(result);
-    points[index] = { x: result.number(), y, z: result.number() };
+  const [numbers, first] = result.run(4 * count);
+  for (let index: number = 0, at: number = first; index < count; index++, at += 4) {
+    cells[index] = { x: numbers[at] | 0, z: numbers[at + 1] | 0 };
+    points[index] = { x: numbers[at + 2], y, z: numbers[at + 3] };
   }
   return { status, cells, points, cost, visited, revision };
 }

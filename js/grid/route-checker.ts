@@ -19,6 +19,7 @@ type Cells = readonly unknown[];
 
 /** A list of cells as it could last be followed. All is counted from its end, which a `shift` keeps. */
 interface Known {
+  readonly grid: symbol;
   generation: number;
   /** The rest of the core's `RouteOutline`. */
   readonly outline: readonly number[];
@@ -27,6 +28,30 @@ interface Known {
   /** How many steps the outline spans, and the {@link extent} of the last check. */
   readonly steps: number;
   extent: number;
+}
+
+class Adopter {
+  constructor(target: object) {
+    // biome-ignore lint/correctness/noConstructorReturn: a subclass then puts its fields on the target
+    return target;
+  }
+}
+
+/**
+ * Keeps a {@link Known} in a private field of its list, which nothing else can see or copy. A WeakMap
+ * would do the same, but its work for the garbage collector slows a quick search by a twentieth.
+ */
+class Annotated extends Adopter {
+  #known: Known | undefined;
+
+  static read(cells: object): Known | undefined {
+    return #known in cells ? cells.#known : undefined;
+  }
+
+  static write(cells: object, known: Known): void {
+    if (#known in cells) cells.#known = known;
+    else if (Object.isExtensible(cells)) new Annotated(cells).#known = known;
+  }
 }
 
 const STRETCH: number = constants.routeStretch;
@@ -64,7 +89,8 @@ function readInteger(result: ResultReader): number {
 /** Checks routes on one grid. It trusts only what it saw itself, and never a route's `revision`. */
 export class RouteChecker {
   readonly #handle: Handle<GridCore>;
-  readonly #known: WeakMap<Cells, Known> = new WeakMap();
+  /** Stands for the grid in what is known of a route, and does not keep it alive. */
+  readonly #grid: symbol = Symbol();
 
   constructor(handle: Handle<GridCore>) {
     this.#handle = handle;
@@ -81,8 +107,8 @@ export class RouteChecker {
     const cells: Cells = array('route.cells', object('route', route, 'an object with cells').cells);
     const agent: Fields = record('options', options, OPTION_KEYS.checkRoute);
     const from: number = Math.min(checkFrom(agent.from ?? 0), cells.length);
-    const known: Known | undefined = this.#known.get(cells);
-    if (known !== undefined && isUnchanged(cells, from, known)) {
+    const known: Known | undefined = Annotated.read(cells);
+    if (known?.grid === this.#grid && isUnchanged(cells, from, known)) {
       const fault: number | undefined = this.#walkNearEdits(cells, from, agent, known);
       if (fault !== undefined) return fault;
     }
@@ -143,6 +169,13 @@ export class RouteChecker {
     for (let stretch: number = 0; stretch < ends.length; stretch++) {
       ends[stretch] = cells[endOf(stretch, cells, steps)];
     }
-    this.#known.set(cells, { generation, outline, ends, steps, extent: extent(cells, from) });
+    Annotated.write(cells, {
+      grid: this.#grid,
+      generation,
+      outline,
+      ends,
+      steps,
+      extent: extent(cells, from),
+    });
   }
 }

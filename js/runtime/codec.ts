@@ -243,6 +243,12 @@ export class ResultReader {
     return array as Typed;
   }
 
+  /** Passes over `count` numbers, and says where they lie, for a loop that must be quick. */
+  run(count: number): [memory: Float64Array, first: number] {
+    this.#next += count;
+    return [this.#memory, this.#next - count];
+  }
+
   opaque(): Opaque {
     const length: number = this.integer();
     this.#next += length;

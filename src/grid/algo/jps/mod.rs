@@ -8,6 +8,7 @@
 //!
 //! Invariant: the route found is as cheap as A*'s, and is the same with or without the skip table.
 
+mod four_way;
 mod pruning;
 mod scan_bitmaps;
 mod search;
@@ -18,9 +19,10 @@ pub use search::DIAGONAL;
 
 use super::astar::Objective;
 use crate::base::memory::AllocResult;
-use crate::cells::{Passability, Position};
+use crate::cells::{DiagonalPolicy, Passability, Position};
 use crate::grid::view::View;
 use crate::search::{Progress, Queue, Search, Store};
+use four_way::FourWaySpace;
 use scan_bitmaps::ScanBitmaps;
 use search::JpsSpace;
 use skip_table::SkipTable;
@@ -87,8 +89,16 @@ impl JpsTables {
             self.skip_table.as_ref().filter(|table| table.is_whole() && view.avoided().is_empty());
         view.avoided().iter().for_each(|&cell| self.bitmaps.set(cell, false));
         let before = search.visited();
-        let mut space = JpsSpace::new(view, &self.bitmaps, skip_table, start, goal, objective);
-        let progress = search.step(&mut space, budget);
+        let bitmaps = &self.bitmaps;
+        let progress = if view.config.diagonal == DiagonalPolicy::Never {
+            search.step(
+                &mut FourWaySpace::new(view, bitmaps, skip_table, start, goal, objective),
+                budget,
+            )
+        } else {
+            search
+                .step(&mut JpsSpace::new(view, bitmaps, skip_table, start, goal, objective), budget)
+        };
         view.avoided().iter().for_each(|&cell| self.bitmaps.set(cell, true));
         self.expanded = self.expanded.saturating_add(search.visited() - before);
         progress

@@ -39,13 +39,11 @@ pub fn halts(policy: DiagonalPolicy, allowed: u8) -> u8 {
     halts & sweep_directions(policy)
 }
 
-/// The natural and forced neighbours of a cell: those that no other route reaches as cheaply.
+/// The natural and forced neighbours among a cell's eight: those that no other route reaches as cheaply.
 #[inline(always)]
 pub fn successors(policy: DiagonalPolicy, is_sweep: bool, open: u8) -> u8 {
     let unless_open = |neighbour: u8, ways: u8| if open & neighbour == 0 { ways } else { 0 };
     let others = match (policy, is_sweep) {
-        (DiagonalPolicy::Never, true) => LEFT | RIGHT,
-        (DiagonalPolicy::NoCut, true) => AHEAD_LEFT | AHEAD_RIGHT,
         (DiagonalPolicy::Always, true) => {
             AHEAD_LEFT
                 | AHEAD_RIGHT
@@ -55,6 +53,7 @@ pub fn successors(policy: DiagonalPolicy, is_sweep: bool, open: u8) -> u8 {
         (DiagonalPolicy::Always, false) => {
             unless_open(LEFT, AHEAD_LEFT) | unless_open(RIGHT, AHEAD_RIGHT)
         }
+        (_, true) => AHEAD_LEFT | AHEAD_RIGHT,
         (_, false) => {
             unless_open(BEHIND_LEFT, LEFT | AHEAD_LEFT)
                 | unless_open(BEHIND_RIGHT, RIGHT | AHEAD_RIGHT)
@@ -70,14 +69,11 @@ pub fn must_turn(open: u8, direction: u32) -> bool {
     open & successors(DiagonalPolicy::Always, true, open) & (LEFT | RIGHT) != 0
 }
 
-/// The direction of the last step of the way from a node to its child.
-pub fn last_direction(policy: DiagonalPolicy, from: Position, to: Position) -> u32 {
+/// The direction of the last step of the way from a node to its child, with eight neighbours.
+pub fn last_direction(from: Position, to: Position) -> u32 {
     const BY_SIGNS: [u8; 9] = [5, 6, 7, 4, 0, 0, 3, 2, 1];
     let (x, z) = (to.x - from.x, to.z - from.z);
-    let (moves_in_x, moves_in_z) = match policy {
-        DiagonalPolicy::Never => (true, x == 0),
-        _ => (x.abs() >= z.abs(), z.abs() >= x.abs()),
-    };
+    let (moves_in_x, moves_in_z) = (x.abs() >= z.abs(), z.abs() >= x.abs());
     let square = 4 + x.signum() * i32::from(moves_in_x) + 3 * z.signum() * i32::from(moves_in_z);
     BY_SIGNS[square as usize].into()
 }

@@ -1,4 +1,4 @@
-//! The space that JPS searches: jump points, and the jumps between them.
+//! JPS with eight neighbours, as a space for the kernel: jump points, and the jumps between them.
 //!
 //! Invariant: costs here count cells, whatever the weight and the cell size, and routes of equal length
 //! tie exactly.
@@ -19,10 +19,15 @@ pub const DIAGONAL: f64 = (SQRT_2 * (1u64 << 36) as f64) as u64 as f64 / (1u64 <
 
 /// How far a sweep goes past the goal's row or column before the rest of it is queued for later.
 /// Without a limit, a short search would sweep all of a large open map.
-const SWEEP_OVERRUN: i32 = 32;
+pub const SWEEP_OVERRUN: i32 = 32;
 
 /// Past 2^17 cells, sums of [`DIAGONAL`] do round, by less than this share.
 const ROUNDING: f64 = 1e-12;
+
+/// How far a straight scan goes before the rest of it is queued for later.
+pub fn scan_reach(start: Position, goal: Position) -> u32 {
+    2 * start.x.abs_diff(goal.x).max(start.z.abs_diff(goal.z))
+}
 
 pub struct JpsSpace<'a, G> {
     layout: Layout,
@@ -35,7 +40,6 @@ pub struct JpsSpace<'a, G> {
     goal: Position,
     /// The goal's index in each bitmap.
     goal_indices: [u32; 4],
-    /// How far a straight scan goes before the rest of it is queued for later.
     reach: u32,
     objective: G,
 }
@@ -58,7 +62,7 @@ impl<'a, G: Objective> JpsSpace<'a, G> {
             sweeps: sweep_directions(view.config.diagonal),
             goal,
             goal_indices: bitmaps.orders.map(|order| order.index(goal)),
-            reach: 2 * start.x.abs_diff(goal.x).max(start.z.abs_diff(goal.z)),
+            reach: scan_reach(start, goal),
             objective,
         }
     }
@@ -70,7 +74,7 @@ impl<'a, G: Objective> JpsSpace<'a, G> {
         if here == parent {
             return allowed;
         }
-        let arrival = last_direction(self.policy, parent, here);
+        let arrival = last_direction(parent, here);
         let is_sweep = self.sweeps >> arrival & 1 == 1;
         allowed & successors(self.policy, is_sweep, open.rotate_right(arrival)).rotate_left(arrival)
     }
@@ -140,7 +144,6 @@ impl<'a, G: Objective> JpsSpace<'a, G> {
         frontier: &mut Frontier<Q, S>,
     ) -> AllocResult {
         let step = DIRECTIONS[direction as usize % 8];
-        let length = if direction % 2 == 1 { DIAGONAL } else { 1.0 };
         let to_goal = self.steps_toward_goal(from, step);
         let limit = to_goal + SWEEP_OVERRUN;
         let mut steps = 0;
@@ -152,7 +155,7 @@ impl<'a, G: Objective> JpsSpace<'a, G> {
             });
             steps = checkpoint.min(steps + 1 + (stops | 1 << STRIDE).trailing_zeros() as i32);
 
-            let (here, cost) = (from.moved(step, steps), cost + length * f64::from(steps));
+            let (here, cost) = (from.moved(step, steps), cost + DIAGONAL * f64::from(steps));
             let cell = self.layout.node(here);
             let has_to_turn = self.policy == DiagonalPolicy::Always
                 && must_turn(self.moves.leaving(cell), direction);
@@ -172,7 +175,7 @@ impl<'a, G: Objective> JpsSpace<'a, G> {
 
     fn steps_toward_goal(&self, from: Position, (x, z): (i32, i32)) -> i32 {
         let along = (self.goal.z - from.z) * z;
-        let across = if x == 0 { along } else { (self.goal.x - from.x) * x };
+        let across = (self.goal.x - from.x) * x;
         along.min(across).max(0)
     }
 }

@@ -18,9 +18,15 @@ use crate::search::Node;
 const PIECE_BYTES: usize = 256 << 10;
 const SQUARE: u32 = 96;
 
+/// The length of a jump that has to be scanned for.
+pub const FAR: u8 = u8::MAX;
+
 pub struct SkipTable {
     /// A bit for each of the [`DIRECTIONS`]. Those of blocked cells mean nothing.
     pub bytes: Vec<u8>,
+    /// With four neighbours, two bytes for each cell: how far its jump toward +x goes, and that toward
+    /// −x. 0 for a dead end, and [`FAR`] if one window does not tell.
+    pub jumps: Vec<u8>,
     /// Laid out along each sweep direction, the cells whose byte gives that sweep anything to do.
     stops: Bits,
     stop_orders: [BitOrder; 8],
@@ -43,8 +49,10 @@ impl SkipTable {
         }
         let (bytes, stops) =
             (memory::with_capacity(layout.node_count())?, Bits::with_room(length)?);
+        let sides = if policy == DiagonalPolicy::Never { 2 } else { 0 };
         Ok(Self {
             bytes,
+            jumps: memory::with_capacity(sides * layout.node_count())?,
             stops,
             stop_orders,
             squares_built: 0,
@@ -62,7 +70,10 @@ impl SkipTable {
     /// Does one piece of the work on a table that is not whole. Edits may come between pieces.
     #[cold]
     pub fn build_some(&mut self, bitmaps: &ScanBitmaps, moves: Moves) {
-        if !memory::zero_some(&mut self.bytes, PIECE_BYTES) || !self.stops.clear_some(PIECE_BYTES) {
+        if !memory::zero_some(&mut self.bytes, PIECE_BYTES)
+            || !memory::zero_some(&mut self.jumps, PIECE_BYTES)
+            || !self.stops.clear_some(PIECE_BYTES)
+        {
             return;
         }
         let layout = self.layout;
@@ -137,7 +148,7 @@ impl SkipTable {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        self.bytes.heap_bytes() + self.stops.heap_bytes()
+        self.bytes.heap_bytes() + self.jumps.heap_bytes() + self.stops.heap_bytes()
     }
 
     fn straight_directions(&self) -> impl Iterator<Item = usize> + use<> {
@@ -189,7 +200,11 @@ impl SkipTable {
                 reach,
             );
             for passed in 0..stop.distance.min(count - done) {
-                let is_dead_end = stop.is_wall && stop.distance - passed <= STRIDE;
+                let left = stop.distance - passed;
+                let is_dead_end = stop.is_wall && left <= STRIDE;
+                if let Some(jump) = self.jumps.get_mut(2 * node as usize + direction / 4) {
+                    *jump = if left > STRIDE { FAR } else { u8::from(!is_dead_end) * left as u8 };
+                }
                 self.assign(node, 1 << direction, u8::from(!is_dead_end) << direction);
                 node = node.wrapping_add_signed(z * self.layout.stride as i32 + x);
             }
