@@ -1,13 +1,21 @@
-import { ArgWriter, readPoint, writeBytes, writeNumber } from '../runtime/codec.js';
+import {
+  ArgWriter,
+  type ResultReader,
+  readPoint,
+  writeBytes,
+  writeNumber,
+} from '../runtime/codec.js';
 import { checkPatch, editArgs, terrainArgs } from '../runtime/edits.js';
 import { Disposer, Handle, type Reload, type UsingSupport } from '../runtime/lifetime.js';
 import { SlicedSearch } from '../runtime/sliced.js';
 import { copyTypedArray, number } from '../runtime/validate.js';
 import {
   type BatchOptions,
+  checkCell,
   checkLoosePair,
-  checkPair,
+  checkPoint,
   EDIT_FORM,
+  flowFieldArgs,
   OPTION_KEYS,
   optionArgs,
   type PrepareOptions,
@@ -24,6 +32,7 @@ import {
   type CellEdit,
   type CellPatch,
   type CellState,
+  type FlowFieldOptions,
   type GridConfig,
   GridCore,
   instance,
@@ -40,6 +49,7 @@ import {
   type WorldXZ,
 } from './core.js';
 import { type FlowField, readFlowField } from './flow-field.js';
+import { type LiveFlowField, liveFlowField } from './live-flow-field.js';
 import {
   type RaycastResult,
   readBatch,
@@ -47,9 +57,9 @@ import {
   readCellCosts,
   readCellState,
   readRaycast,
-  readRoute,
   readTerrain,
 } from './results.js';
+import { type CheckRouteOptions, RouteChecker } from './route-checker.js';
 import { readSnapshot, snapshotArgs } from './snapshot.js';
 
 /** A search spread over frames. After an edit or a restore of its grid, it throws `STALE`. */
@@ -75,6 +85,7 @@ function evict(core: GridCore): Reload<GridCore> {
 export class Wayfinder extends Disposer {
   readonly #handle: Handle<GridCore>;
   readonly #config: GridConfig;
+  readonly #routes: RouteChecker;
 
   /** Makes a grid with every cell open at `defaultCost`. */
   constructor(options: WayfinderOptions);
@@ -87,6 +98,7 @@ export class Wayfinder extends Disposer {
         : new GridCore(instance.send(new ArgWriter().add('options', source, writeConfig)));
     this.#config = core.config();
     this.#handle = new Handle(core, evict);
+    this.#routes = new RouteChecker(this.#handle);
   }
 
   /** Goes through the constructor's hidden signature, which callers have no core to use. */
@@ -127,7 +139,7 @@ export class Wayfinder extends Disposer {
 
   /** Reads one cell. */
   getCell(cell: Cell): CellState {
-    const { x, z } = checkPair('cell', cell);
+    const { x, z } = checkCell('cell', cell);
     return readCellState(instance.result(this.#handle.use().getCell(x, z)));
   }
 
@@ -163,7 +175,7 @@ export class Wayfinder extends Disposer {
 
   /** The cell that holds a world point, or `null` outside the grid. */
   worldToCell(point: WorldXZ): Cell | null {
-    const { x, z } = checkPair('point', point);
+    const { x, z } = checkPoint('point', point);
     return instance.result(this.#handle.use().worldToCell(x, z)).optional(readCell);
   }
 
@@ -176,20 +188,20 @@ export class Wayfinder extends Disposer {
 
   /** The cheapest route between two cells. Having none is a status, not an error. */
   findPath(start: Cell, goal: Cell, options?: SearchOptions): RouteResult {
-    const from: Cell = checkPair('start', start);
-    const to: Cell = checkPair('goal', goal);
+    const from: Cell = checkCell('start', start);
+    const to: Cell = checkCell('goal', goal);
     const args: ArgWriter | undefined = optionArgs(options, OPTION_KEYS.search);
-    return readRoute(
+    return this.#routes.readRoute(
       instance.result(this.#handle.use().findPath(from.x, from.z, to.x, to.z, instance.send(args))),
     );
   }
 
   /** The cheapest route between the cells that hold two world points. */
   findWorldPath(start: WorldXZ, goal: WorldXZ, options?: WorldSearchOptions): RouteResult {
-    const from: WorldXZ = checkPair('start', start);
-    const to: WorldXZ = checkPair('goal', goal);
+    const from: WorldXZ = checkPoint('start', start);
+    const to: WorldXZ = checkPoint('goal', goal);
     const args: ArgWriter | undefined = optionArgs(options, OPTION_KEYS.worldSearch);
-    return readRoute(
+    return this.#routes.readRoute(
       instance.result(
         this.#handle.use().findWorldPath(from.x, from.z, to.x, to.z, instance.send(args)),
       ),
@@ -202,7 +214,9 @@ export class Wayfinder extends Disposer {
       .add('start', start, writeLoosePair)
       .add('goals', goals, writeCells);
     writeOptions(args, options, OPTION_KEYS.search);
-    return readRoute(instance.result(this.#handle.use().findPathToAny(instance.send(args))));
+    return this.#routes.readRoute(
+      instance.result(this.#handle.use().findPathToAny(instance.send(args))),
+    );
   }
 
   /** Many routes as flat arrays. `ends` holds start x, start z, goal x and goal z for each. */
@@ -218,7 +232,20 @@ export class Wayfinder extends Disposer {
       .add('start', start, writeLoosePair)
       .add('goal', goal, writeLoosePair);
     writeOptions(args, options, OPTION_KEYS.search);
-    return new SlicedSearch(instance, this.#handle, args.save(), readRoute);
+    return new SlicedSearch(
+      instance,
+      this.#handle,
+      args.save(),
+      (result: ResultReader): RouteResult => this.#routes.readRoute(result),
+    );
+  }
+
+  /**
+   * The index of the first cell at or after `from` that can no longer be stepped to, or −1. A route
+   * that no edit has come near is not walked.
+   */
+  checkRoute(route: { readonly cells: readonly Cell[] }, options?: CheckRouteOptions): number {
+    return this.#routes.check(route, options);
   }
 
   /**
@@ -257,10 +284,13 @@ export class Wayfinder extends Disposer {
     return readCellCosts(instance.result(this.#handle.use().cellsWithin(instance.send(args))));
   }
 
+  /** The way from every cell to its cheapest goal, with an `update()` that follows later edits. */
+  flowField(goals: readonly Cell[], options: FlowFieldOptions & { live: true }): LiveFlowField;
   /** The way from every cell to its cheapest goal, for crowds. Later edits do not change it. */
-  flowField(goals: readonly Cell[], options?: AgentOptions): FlowField {
-    const args: ArgWriter = new ArgWriter().add('goals', goals, writeCells);
-    writeOptions(args, options, OPTION_KEYS.agent);
+  flowField(goals: readonly Cell[], options?: FlowFieldOptions): FlowField;
+  flowField(goals: readonly Cell[], options?: FlowFieldOptions): FlowField {
+    const [args, isLive] = flowFieldArgs(goals, options);
+    if (isLive) return liveFlowField(this.#handle, args.save(), this.#config.width);
     return readFlowField(
       instance.result(this.#handle.use().flowField(instance.send(args))),
       this.#config.width,
@@ -312,7 +342,7 @@ export class Wayfinder extends Disposer {
 
   /** A cell outside is refused before the next argument is looked at. */
   #checkCellInside(value: unknown): Cell {
-    const cell: Cell = checkPair('cell', value);
+    const cell: Cell = checkCell('cell', value);
     this.#handle.use().checkCell(cell.x, cell.z);
     return cell;
   }

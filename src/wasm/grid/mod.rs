@@ -1,5 +1,6 @@
 //! The grid's terrain, edits and saves as JavaScript sees them.
 
+mod flow_field;
 mod queries;
 mod records;
 
@@ -36,7 +37,7 @@ impl GridCore {
     /// A save does not hold the generation, so an evicted grid gets it back this way.
     #[wasm_bindgen(setter)]
     pub fn set_generation(&mut self, generation: f64) {
-        self.grid.generation = generation;
+        self.grid.set_generation(generation);
     }
 
     #[wasm_bindgen(js_name = heapBytes)]

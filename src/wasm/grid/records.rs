@@ -1,20 +1,22 @@
 //! A grid's arguments and results, field by field, in the order of `js/grid`.
 
 use crate::base::error::Result;
-use crate::cells::{Cell, DiagonalPolicy, LIMITS, RouteStatus};
+use crate::cells::{Cell, DiagonalPolicy, Footprint, LIMITS, RouteStatus};
 use crate::grid::{
-    AgentFilter, AgentOptions, CellCost, CellEdit, CellState, GoalSize, GridConfig, RayHit, Route,
-    SNAPSHOT_VERSION, SNAPSHOT_VERSION_WITH_AREAS, SearchMode, SearchOptions, SnapshotCell,
-    WayfinderOptions, WayfinderSnapshot, WorldXZ,
+    AgentFilter, AgentOptions, CellCost, CellEdit, CellState, FlowFieldOptions, GoalSize,
+    GridConfig, ROUTE_STRETCH, RayHit, Route, RouteCheck, RouteOutline, SNAPSHOT_VERSION,
+    SNAPSHOT_VERSION_WITH_AREAS, SearchMode, SearchOptions, SnapshotCell, WayfinderOptions,
+    WayfinderSnapshot, WorldXZ,
 };
 use crate::wasm::codec::{
-    Args, Decode, Encode, OrDefault, ResultWriter, TypedArray, constants, decode, encode, enums,
-    read_args,
+    ArgReader, Args, Decode, Encode, Opaque, OrDefault, ResultWriter, TypedArray, constants,
+    decode, encode, enums, read_args,
 };
 use strum::VariantArray;
 
 constants! {
     limits: LIMITS,
+    routeStretch: ROUTE_STRETCH,
     snapshotVersion: SNAPSHOT_VERSION,
     snapshotVersionWithAreas: SNAPSHOT_VERSION_WITH_AREAS,
     searchModes: SearchMode::VARIANTS,
@@ -42,6 +44,7 @@ decode! {
     AgentFilter { costs: OrDefault, exclude: OrDefault }
     AgentOptions { agent_size, filter, avoid: OrDefault }
     GoalSize { width, height }
+    FlowFieldOptions { agent: OrDefault, goal_costs, max_cost, live }
     SearchOptions {
         agent: OrDefault, max_visited, y, mode: OrDefault, partial: OrDefault, smooth: OrDefault,
         radius, within, goal_size, line_of_sight: OrDefault
@@ -54,6 +57,7 @@ encode! {
     WorldXZ { x, z }
     CellState { x, z, blocked, cost }
     RayHit { point, normal, cell }
+    RouteCheck { fault, outline }
 }
 
 /// Reads what a query is about, and then its options.
@@ -102,5 +106,23 @@ impl Encode for Route {
                 result.rows(points.iter().map(|point| [point.x, point.z]));
             }
         }
+        result.write(&self.outline);
+    }
+}
+
+/// JavaScript reads only the generation, and keeps the rest as 32-bit integers.
+impl Encode for RouteOutline {
+    fn encode(&self, result: &mut ResultWriter) {
+        let Footprint { size, excluded } = self.footprint;
+        result.write(&self.generation);
+        result.write(&Opaque((size, excluded as i32, (excluded >> 32) as i32, &self.ends)));
+    }
+}
+
+impl Decode for RouteOutline {
+    fn decode(args: &mut ArgReader) -> Self {
+        let (generation, size, low, high, ends): (_, _, i32, i32, _) = args.read();
+        let excluded = u64::from(low as u32) | u64::from(high as u32) << 32;
+        Self { generation, footprint: Footprint { size, excluded }, ends }
     }
 }

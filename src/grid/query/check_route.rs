@@ -1,0 +1,126 @@
+//! Whether a route can still be followed.
+//!
+//! The cells are JavaScript's, and reading them is what takes the time. So a long route that could be
+//! followed leaves a [`RouteOutline`], and a stretch of it is walked again only if an edit came near.
+//!
+//! Invariant: a step goes one cell, so a stretch of *n* steps stays within *n* / 2 of the point
+//! halfway between its ends.
+
+use crate::base::error::Result;
+use crate::base::memory::{self, AllocResult, Growable};
+use crate::cells::{Cell, DIRECTIONS, Footprint, Layout, Position};
+use crate::grid::agent::Agent;
+use crate::grid::view::View;
+use crate::grid::{AgentOptions, Grid};
+use crate::search::Node;
+
+/// How many steps make a stretch.
+pub const ROUTE_STRETCH: usize = 64;
+
+/// With more edits than this to measure against, walking a route is quicker.
+const MAX_EDITS: usize = 512;
+
+/// When a route could be followed, by whom, and roughly where it goes.
+pub struct RouteOutline {
+    pub generation: f64,
+    pub footprint: Footprint,
+    /// The ends of its stretches, from its last cell backward. The last stretch may be shorter.
+    pub ends: Vec<Node>,
+}
+
+/// What came of walking a route.
+pub struct RouteCheck {
+    /// The index of the first cell that cannot be stepped to.
+    pub fault: Option<u32>,
+    pub outline: Option<RouteOutline>,
+}
+
+impl Grid {
+    /// The outline of a chain that can be followed now, unless it is too short to need one.
+    pub(in crate::grid) fn outline(
+        &self,
+        nodes: &[Node],
+        footprint: Footprint,
+    ) -> AllocResult<Option<RouteOutline>> {
+        let last = nodes.len().saturating_sub(1);
+        if last <= ROUTE_STRETCH + 1 {
+            return Ok(None);
+        }
+        let ends = (0..last.div_ceil(ROUTE_STRETCH) + 1)
+            .map(|stretch| nodes[last.saturating_sub(stretch * ROUTE_STRETCH)]);
+        let ends = memory::collected(ends)?;
+        Ok(Some(RouteOutline { generation: self.generation, footprint, ends }))
+    }
+
+    /// The generation now, and the stretches that edits have come near, in the order that the route
+    /// takes them. `None` if the outline is no help.
+    pub fn edited_stretches(
+        &self,
+        route: &RouteOutline,
+        options: &AgentOptions,
+    ) -> Result<Option<(f64, Vec<u32>)>> {
+        let layout = &self.terrain.layout;
+        let Agent { footprint, avoid, .. } = Agent::new(options, layout)?;
+        let is_same_agent = footprint == route.footprint && avoid.is_empty();
+        let edits = self.edits.after(route.generation);
+        let Some(edits) = edits.filter(|edits| is_same_agent && edits.len() <= MAX_EDITS) else {
+            return Ok(None);
+        };
+        let mut stretches = Vec::new();
+        for (stretch, ends) in route.ends.windows(2).enumerate().rev() {
+            let middle = halfway(layout, ends[0], ends[1]);
+            // One more, since the middle was rounded.
+            let steps = ROUTE_STRETCH as i32 / 2 + 1;
+            if edits.iter().any(|edit| edit.is_near(middle, steps, footprint)) {
+                stretches.try_push(stretch as u32)?;
+            }
+        }
+        Ok(Some((self.generation, stretches)))
+    }
+
+    /// Walks part of a route from its index `from`. `cells` begins with the cell before that, if
+    /// there is one.
+    pub fn check_route(
+        &mut self,
+        cells: &[Cell],
+        from: usize,
+        options: &AgentOptions,
+    ) -> Result<RouteCheck> {
+        let layout = self.terrain.layout;
+        let agent = Agent::new(options, &layout)?;
+        let first = from.saturating_sub(1);
+        let mut nodes = memory::with_capacity(cells.len())?;
+        for (offset, &cell) in cells.iter().enumerate() {
+            let node = layout.locate(cell, ["x", "z"]);
+            let node = node.map_err(|error| error.in_entry("route.cells", first + offset))?;
+            nodes.push(node.unwrap_or(OUTSIDE));
+        }
+
+        let start = nodes.get(from - first).copied().filter(|&node| node != OUTSIDE);
+        let view = self.view(&agent, start)?;
+        let fault = (from - first..nodes.len())
+            .find(|&offset| !can_step(&view, nodes[offset.saturating_sub(1)], nodes[offset]));
+        drop(view);
+        Ok(match fault {
+            Some(offset) => RouteCheck { fault: Some((first + offset) as u32), outline: None },
+            None => RouteCheck { fault: None, outline: self.outline(&nodes, agent.footprint)? },
+        })
+    }
+}
+
+/// Stands for any cell outside the grid. It is a corner of the blocked border.
+const OUTSIDE: Node = 0;
+
+fn halfway(layout: &Layout, one: Node, other: Node) -> Position {
+    let (one, other) = (layout.position(one), layout.position(other));
+    Position { x: (one.x + other.x) / 2, z: (one.z + other.z) / 2 }
+}
+
+/// Staying on an open cell counts as a step.
+fn can_step(view: &View, from: Node, to: Node) -> bool {
+    let (here, there) = (view.layout.position(from), view.layout.position(to));
+    match DIRECTIONS.iter().position(|&step| here.moved(step, 1) == there) {
+        Some(direction) => from != OUTSIDE && view.moves().leaving(from) >> direction & 1 == 1,
+        None => from == to && view.is_open(to),
+    }
+}
