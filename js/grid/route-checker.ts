@@ -1,5 +1,4 @@
-// Reads as few of a route's cells as the core needs to check it. src/grid/query/check_route.rs has
-// the rules.
+// Reads as few of a route's cells as the core needs to check it. src/grid/route/check.rs has the rules.
 
 import { ArgWriter, type ResultReader } from '../runtime/codec.js';
 import { inEntry } from '../runtime/errors.js';

@@ -26,11 +26,11 @@ mod view;
 pub use agent::{AgentFilter, AgentOptions};
 pub use config::{GridConfig, WayfinderOptions};
 pub use query::{
-    CellCost, FlowChanges, FlowFieldOptions, FlowTables, LiveField, NearestOptions, ROUTE_STRETCH,
-    RayHit, RouteCheck, RouteOutline,
+    CellCost, FlowChanges, FlowFieldOptions, FlowTables, LiveField, NearestOptions, RayHit,
 };
 pub use route::{
-    GoalSize, PathBatch, PathSearch, Route, SearchMode, SearchOptions, WorldSearchOptions,
+    GoalSize, PathBatch, PathSearch, ROUTE_STRETCH, Route, RouteCheck, RouteOutline, SearchMode,
+    SearchOptions, WorldSearchOptions,
 };
 pub use save::{SNAPSHOT_VERSION, SNAPSHOT_VERSION_WITH_AREAS, SnapshotCell, WayfinderSnapshot};
 pub use types::*;

@@ -10,8 +10,11 @@ function withPages(pages, job, parameter) {
   return callInOwnProcess(JOBS, job, parameter, [`--wasm-max-mem-pages=${pages}`]);
 }
 
+/** The shared buffers break memory up, and a grid's tables must still fit between them. */
+const pagesFor = (name) => (name === 'grid' ? 96 : 64);
+
 function sweep(name, side, firstRow = 0) {
-  const report = withPages(64, 'sweepRoom', { name, side, firstRow });
+  const report = withPages(pagesFor(name), 'sweepRoom', { name, side, firstRow });
   if (report.nextRow === undefined) return report;
   const rest = sweep(name, side, report.nextRow);
   return {
@@ -33,6 +36,7 @@ const SWEEPS = [
       'prepare',
       'step',
       'flowField',
+      'update',
       'toBytes',
     ],
   },

@@ -1,6 +1,5 @@
 //! Flow fields: the cost from every cell to its cheapest goal, and the first step there.
 
-use super::LiveField;
 use crate::base::error::Result;
 use crate::base::memory;
 use crate::cells::{Cell, Layout};
@@ -36,18 +35,7 @@ pub struct FlowTables {
 }
 
 impl Grid {
-    pub fn flow_field_with(
-        &mut self,
-        goals: &[Cell],
-        options: &FlowFieldOptions,
-    ) -> Result<FlowTables> {
-        if options.goal_costs.is_none() && options.max_cost.is_none() {
-            return self.flow_field(goals, &options.agent);
-        }
-        Ok(LiveField::new(self, goals, options)?.rebuild(self)?)
-    }
-
-    /// With all goals at no cost, and no limit, the search kernel does it quicker.
+    /// The plain field: every goal at no cost, and no limit.
     pub fn flow_field(&mut self, goals: &[Cell], options: &AgentOptions) -> Result<FlowTables> {
         let layout = self.terrain.layout;
         let goals = locate_all("goals", goals, &layout)?;

@@ -78,6 +78,20 @@ impl CostTable for Table {
     }
 }
 
+impl Grid {
+    /// A field that will not be updated.
+    pub fn flow_field_with(
+        &mut self,
+        goals: &[Cell],
+        options: &FlowFieldOptions,
+    ) -> Result<FlowTables> {
+        if options.goal_costs.is_none() && options.max_cost.is_none() {
+            return self.flow_field(goals, &options.agent);
+        }
+        Ok(LiveField::new(self, goals, options)?.rebuild(self)?)
+    }
+}
+
 impl LiveField {
     /// Only checks and keeps the arguments. The first update does the work.
     pub fn new(grid: &Grid, goals: &[Cell], options: &FlowFieldOptions) -> Result<Self> {
@@ -110,7 +124,7 @@ impl LiveField {
         Ok(delivered)
     }
 
-    pub(super) fn rebuild(&mut self, grid: &mut Grid) -> AllocResult<FlowTables> {
+    fn rebuild(&mut self, grid: &mut Grid) -> AllocResult<FlowTables> {
         let weights = grid.weight_stats(&self.agent)?;
         let view = grid.view(&self.agent, None)?;
         let (layout, table) = (view.layout, &mut self.table);

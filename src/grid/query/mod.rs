@@ -1,6 +1,5 @@
 //! The questions other than routes. Each checks its arguments, takes a view, and runs an algorithm.
 
-mod check_route;
 mod flow_field;
 mod live_field;
 mod nearest;
@@ -8,7 +7,6 @@ mod ranges;
 mod raycast;
 mod reachability;
 
-pub use check_route::{ROUTE_STRETCH, RouteCheck, RouteOutline};
 pub use flow_field::{FlowFieldOptions, FlowTables};
 pub use live_field::{FlowChanges, LiveField};
 pub use nearest::NearestOptions;

@@ -1,6 +1,7 @@
 //! Routes from a start to a goal: in one call, in batches, or spread over many steps.
 
 mod batch;
+mod check;
 mod find_path;
 mod objective;
 mod options;
@@ -8,6 +9,7 @@ mod result;
 mod sliced;
 
 pub use batch::PathBatch;
+pub use check::{ROUTE_STRETCH, RouteCheck, RouteOutline};
 pub(super) use find_path::Request;
 pub(super) use options::Settings;
 pub use options::{GoalSize, SearchMode, SearchOptions, WorldSearchOptions};

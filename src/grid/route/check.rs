@@ -37,7 +37,7 @@ pub struct RouteCheck {
 
 impl Grid {
     /// The outline of a chain that can be followed now, unless it is too short to need one.
-    pub(in crate::grid) fn outline(
+    pub(super) fn outline(
         &self,
         nodes: &[Node],
         footprint: Footprint,
