@@ -45,8 +45,9 @@ impl Capsule {
     /// An exact end may lie too near a wall already. The line then only has to come no nearer.
     fn passes(&self, wall: Position) -> bool {
         let (left, top) = (f64::from(wall.x), f64::from(wall.z));
+        // `clamp` would bring in the float formatter, for its panic.
         let gap = |end: LinePoint| {
-            length(end.x - end.x.clamp(left, left + 1.0), end.z - end.z.clamp(top, top + 1.0))
+            length(end.x - end.x.max(left).min(left + 1.0), end.z - end.z.max(top).min(top + 1.0))
         };
         let needed = self.radius.min(gap(self.from)).min(gap(self.to)) - ROUNDING;
         let corners = [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0)];

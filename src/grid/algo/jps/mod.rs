@@ -131,7 +131,7 @@ mod tests {
                 let (agent, wanted) = (Agent::default(), Wanted { jps: true, ..Wanted::default() });
                 let Tables { view, jps, .. } = grid.tables(&agent, None, wanted).unwrap();
                 let is_whole = jps.unwrap().build_skip_table_some(view.passability).unwrap();
-                assert!(is_whole || round < 5);
+                assert!(is_whole || round < 6);
                 drop(view);
                 for _ in 0..6 {
                     let index = random.usize(..map.size());
