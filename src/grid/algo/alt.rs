@@ -278,9 +278,9 @@ impl Landmarks {
         }
     }
 
-    pub fn target(&self, ends: &mut dyn Iterator<Item = Node>) -> AltTarget {
+    pub fn target(&self, ends: &[Node]) -> AltTarget {
         let (mut if_nearer, mut if_farther) = ([NONE; MAX_TABLES], [0; MAX_TABLES]);
-        for end in ends {
+        for &end in ends {
             for (table, &cost) in self.at(end).iter().enumerate() {
                 if_nearer[table] = if_nearer[table].min(cost);
                 if_farther[table] = if_farther[table].max(cost);
@@ -372,7 +372,7 @@ mod tests {
         let wanted = Wanted { landmarks: true, ..Wanted::default() };
         let tables = grid.tables(&agent, Some(goal), wanted).unwrap();
         let landmarks = tables.landmarks.filter(|_| Landmarks::serve(island, &layout))?;
-        let target = landmarks.target(&mut std::iter::once(goal));
+        let target = landmarks.target(&[goal]);
         let alt = landmarks.toward(&target, 1.0);
         let is_on_island = |node| tables.view.passability.is_on(island, node);
         Some(

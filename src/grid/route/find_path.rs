@@ -2,43 +2,36 @@
 //!
 //! Every route comes this way. A batch solves many [`Request`]s, and a sliced search advances one by
 //! itself.
-//!
-//! Invariant: the strategy follows from the terrain and the arguments, never from what is cached.
 
 use super::objective::{ClosestNode, GoalObjective, Reach};
 use super::overlay_search::OverlaySearch;
 use super::result::Outcome;
-use super::{Route, SearchMode, SearchOptions, Settings, WorldSearchOptions};
+use super::strategy::{Strategy, island_policy};
+use super::{Route, SearchOptions, Settings, WorldSearchOptions};
 use crate::base::error::Result;
-use crate::base::memory::{self, AllocResult};
-use crate::cells::{Cell, Island, Position, RouteStatus};
+use crate::base::memory::{self, AllocResult, Growable};
+use crate::cells::{Cell, Position, RouteStatus};
 use crate::grid::agent::locate_all;
-use crate::grid::algo::alt::{AltTarget, Landmarks};
-use crate::grid::algo::astar::{DistanceHeuristic, GridSpace};
+use crate::grid::algo::alt::AltTarget;
+use crate::grid::algo::astar::{DistanceHeuristic, GridSpace, Objective};
 use crate::grid::algo::goals::Goals;
 use crate::grid::algo::jps;
-use crate::grid::algo::nearest_reachable::{least_distance, nearest_on_island};
 use crate::grid::algo::overlay::OverlaySpace;
-use crate::grid::algo::ring_scan::count_nearest;
 use crate::grid::caches::{Tables, Wanted};
 use crate::grid::{Grid, WorldXZ};
 use crate::search::{
-    BlockingSearch, IslandPolicy, IslandSearch, Node, Progress, Queue, Search, Store, with_search,
+    BlockingSearch, IslandSearch, Node, Progress, Queue, Search, Store, with_search,
 };
 use std::f64::consts::SQRT_2;
 
-/// How far one jump usually raises a node's priority at most, in cells.
-const JUMP_SPAN: f64 = 128.0;
 /// A jump over open cells takes about as long as this many single steps.
 const STEPS_PER_JUMP: u32 = 64;
 /// A search of no more jump points than this never waits for the islands.
 const SHORT_SEARCH: u32 = 500;
 /// The same for a search of an overlay. It waits no longer, since it may be building blocks.
 const SHORT_OVERLAY_SEARCH: u32 = 8000;
-/// How many single steps' worth one arc usually raises a node's priority at most.
-const STEPS_PER_ARC: f64 = 12.0;
-/// Landmarks guide a search only if it may end at no more cells than this.
-const MAX_LANDMARK_TARGETS: u64 = 4096;
+/// Each end of a backward search starts this much behind the one before, so that a tie goes to the lowest.
+const TIE_BREAK: f64 = 1.0 / (1u64 << 36) as f64;
 
 impl Grid {
     pub fn find_path(&mut self, start: Cell, goal: Cell, options: &SearchOptions) -> Result<Route> {
@@ -64,7 +57,9 @@ impl Grid {
         let from = node_at(start, ["start.x", "start.z"])?;
         let to = node_at(goal, ["goal.x", "goal.z"])?;
         let outcome = Request::to_one(self, &settings, from, to)?.solve(self, &settings)?;
-        Ok(Route::new(self, outcome, &settings, options.exact_ends.then_some([start, goal]))?)
+        // A route that ends short of the goal's cell keeps its last centre.
+        let goal = Some(goal).filter(|_| outcome.nodes.last() == to.as_ref());
+        Ok(Route::new(self, outcome, &settings, options.exact_ends.then_some([Some(start), goal]))?)
     }
 
     pub fn find_path_to_any(
@@ -82,36 +77,27 @@ impl Grid {
     }
 }
 
-/// Which algorithm searches. Each may have ALT for its heuristic.
-#[derive(Default)]
-enum Strategy {
-    #[default]
-    AStar,
-    Jps,
-    Overlay(OverlaySearch),
-}
-
 /// One request for a route, and all that its search keeps beside the kernel's queue and store.
 #[derive(Default)]
 pub struct Request {
-    start: Node,
+    pub(super) start: Node,
     /// For a partial route this keeps blocked goals, which are aimed at but never reached.
-    goals: Goals,
+    pub(super) goals: Goals,
     /// The goals' range, or more if the route is known to fall short of that.
-    reach: Reach,
+    pub(super) reach: Reach,
     /// If the route may be partial.
-    closest: Option<ClosestNode>,
-    strategy: Strategy,
+    pub(super) closest: Option<ClosestNode>,
+    pub(super) strategy: Strategy,
     /// What the distance heuristic takes a straight step to cost.
-    step_cost: f64,
-    alt: Option<Box<AltTarget>>,
+    pub(super) step_cost: f64,
+    pub(super) alt: Option<Box<AltTarget>>,
     /// The status and `visited`, when they are known without the search.
-    known_status: Option<RouteStatus>,
-    known_visited: Option<u32>,
+    pub(super) known_status: Option<RouteStatus>,
+    pub(super) known_visited: Option<u32>,
     /// Whether there is nothing left to search for.
-    is_settled: bool,
+    pub(super) is_settled: bool,
     /// Whether the islands have been asked, and so have nothing more to tell.
-    knows_islands: bool,
+    pub(super) knows_islands: bool,
 }
 
 // 1. Validate the ends.
@@ -170,11 +156,11 @@ impl Request {
         Self { start, goals, closest, known_status, ..Self::default() }
     }
 
-    fn refused(status: RouteStatus) -> Self {
+    pub(super) fn refused(status: RouteStatus) -> Self {
         Self::settled(status, 0)
     }
 
-    fn settled(status: RouteStatus, visited: u32) -> Self {
+    pub(super) fn settled(status: RouteStatus, visited: u32) -> Self {
         let (known_status, known_visited) = (Some(status), Some(visited));
         Self { known_status, known_visited, is_settled: true, ..Self::default() }
     }
@@ -186,6 +172,7 @@ impl Request {
     pub fn heap_bytes(&self) -> usize {
         match &self.strategy {
             Strategy::Overlay(overlay) => overlay.detail.heap_bytes(),
+            Strategy::BackwardJps { ends, .. } => ends.heap_bytes(),
             _ => 0,
         }
     }
@@ -209,154 +196,7 @@ impl Request {
     }
 }
 
-// 2. Choose a strategy.
-impl Request {
-    /// Returns how far one step usually raises a node's priority at most, which sizes the queue.
-    pub fn choose_strategy(&mut self, grid: &mut Grid, settings: &Settings) -> AllocResult<f64> {
-        let Settings { agent, mode, partial, .. } = settings;
-        let (weights, config) = (grid.weight_stats(agent)?, grid.config);
-        let step_span = (weights.typical_max() + weights.min_weight) * SQRT_2 * config.cell_size;
-        self.set_reach(grid, self.goals.shape.range);
-        if *mode == SearchMode::Standard {
-            self.step_cost = config.cell_size;
-            return Ok(step_span);
-        }
-        self.step_cost = weights.min_weight * config.cell_size;
-
-        // Without a range, the fast mode jumps only to one goal that it is sure to reach if it must.
-        let mut may_jump = true;
-        if *mode == SearchMode::Fast && self.goals.shape.is_cell() {
-            let is_apart = *partial && self.consult_islands(grid, settings)?;
-            let may_fall_short = is_apart || *partial && !agent.avoid.is_empty();
-            may_jump = self.goals.single().is_some() && !may_fall_short;
-        } else if *partial
-            || *mode == SearchMode::Prepared
-            || !agent.avoid.is_empty()
-            || self.goals.all().len() > 1
-        {
-            self.aim(grid, settings)?;
-            if self.is_settled {
-                return Ok(step_span);
-            }
-        }
-
-        let is_uniform = weights.is_uniform() || settings.ignores_weights;
-        let is_symmetric = grid.passability(agent.footprint)?.moves().is_symmetric();
-        let mut span = step_span;
-        if let Some(kind) = mode.overlay(is_uniform && is_symmetric, &grid.terrain.layout) {
-            let search =
-                OverlaySearch::new(grid, agent, kind, self.start, &self.goals, self.reach)?;
-            (self.strategy, span) = (Strategy::Overlay(search), step_span * STEPS_PER_ARC);
-        } else if may_jump && is_uniform && is_symmetric && self.single().is_some() {
-            (self.strategy, self.step_cost, span) = (Strategy::Jps, 1.0, JUMP_SPAN);
-        }
-        if *mode == SearchMode::Prepared {
-            self.alt = self.aim_landmarks(grid, settings)?;
-        }
-        Ok(span)
-    }
-
-    fn set_reach(&mut self, grid: &Grid, squared: u32) {
-        self.reach = Reach::new(squared, grid.config.diagonal, &grid.terrain.layout);
-    }
-
-    /// The only cell at which the route may end, if there is just one.
-    fn single(&self) -> Option<Position> {
-        self.goals.single().filter(|_| self.reach.squared == 0)
-    }
-
-    fn island(&self, grid: &mut Grid, settings: &Settings) -> AllocResult<Island> {
-        Ok(grid.passability(settings.agent.footprint)?.islands()?.at(self.start))
-    }
-
-    /// Finds out how near to the goals the route can come, so that the search can head for there.
-    fn aim(&mut self, grid: &mut Grid, settings: &Settings) -> AllocResult {
-        self.knows_islands = true;
-        let (island, shape) = (self.island(grid, settings)?, self.goals.shape);
-        let mut view = grid.view(&settings.agent, Some(self.start))?;
-        if shape.is_cell() && view.avoided().is_empty() {
-            // Goals on other islands would only lead the search astray.
-            let mut goals = memory::collected(self.goals.all().iter().copied())?;
-            goals.retain(|&goal| view.passability.is_on(island, view.layout.node(goal)));
-            if !goals.is_empty() {
-                if goals.len() < self.goals.all().len() && view.moves().is_symmetric() {
-                    self.goals = Goals::many(&goals, shape)?;
-                }
-                return Ok(());
-            }
-        }
-
-        let limit = if settings.partial { u32::MAX } else { shape.range + 1 };
-        let least = least_distance(&mut view, self.start, island, &self.goals, limit)?;
-        drop(view);
-        match least {
-            None => *self = Self::refused(RouteStatus::Unreachable),
-            Some(least) if least > shape.range => {
-                self.closest = Some(ClosestNode::new(self.start, least));
-                self.set_reach(grid, least);
-            }
-            Some(_) => {}
-        }
-        Ok(())
-    }
-
-    fn aim_landmarks(
-        &self,
-        grid: &mut Grid,
-        settings: &Settings,
-    ) -> AllocResult<Option<Box<AltTarget>>> {
-        let (island, layout) = (self.island(grid, settings)?, grid.terrain.layout);
-        let ends = self.goals.cells_within(self.reach.squared, &layout, MAX_LANDMARK_TARGETS);
-        let Some(ends) = ends.filter(|_| Landmarks::serve(island, &layout)) else {
-            return Ok(None);
-        };
-        let wanted = Wanted { landmarks: true, ..Wanted::default() };
-        let Tables { view, landmarks, .. } =
-            grid.tables(&settings.agent, Some(self.start), wanted)?;
-        let mut ends =
-            ends.map(|end| layout.node(end)).filter(|&end| view.passability.is_on(island, end));
-        Ok(landmarks.map(|landmarks| Box::new(landmarks.target(&mut ends))))
-    }
-
-    /// Says whether every goal lies off the start's island, and takes what shortcut that allows.
-    /// Only the first call does anything.
-    pub fn consult_islands(&mut self, grid: &mut Grid, settings: &Settings) -> AllocResult<bool> {
-        if std::mem::replace(&mut self.knows_islands, true) || self.is_settled {
-            return Ok(false);
-        }
-        let island = self.island(grid, settings)?;
-        let passability = grid.passability(settings.agent.footprint)?;
-        let (layout, shape) = (passability.layout, self.goals.shape);
-        if self.goals.all().iter().any(|&goal| passability.is_on(island, layout.node(goal)))
-            || !shape.is_cell()
-                && nearest_on_island(passability, island, &self.goals, shape.range + 1).is_some()
-        {
-            return Ok(false);
-        }
-
-        let fills_island = settings.agent.avoid.is_empty() && passability.moves().is_symmetric();
-        let ending = island_policy(settings).hopeless(fills_island.then_some(island.size));
-        match (&mut self.closest, self.goals.single(), ending) {
-            (None, _, Some((progress, visited))) => *self = Self::settled(progress.into(), visited),
-            // A partial route is still searched for, but only until it is known to be the closest.
-            (Some(closest), Some(goal), Some((Progress::Exhausted, visited))) if fills_island => {
-                if let Some((least, ties)) = count_nearest(passability, island, goal) {
-                    (closest.least_distance, closest.most_ties) = (least, Some(ties));
-                }
-                self.known_visited = (settings.mode == SearchMode::Standard).then_some(visited);
-            }
-            _ => {}
-        }
-        Ok(true)
-    }
-}
-
-fn island_policy(settings: &Settings) -> IslandPolicy {
-    IslandPolicy {
-        counts_as_astar: settings.mode == SearchMode::Standard,
-        max_visited: settings.max_visited,
-    }
-}
+// 2. Choose a strategy: see `strategy.rs`.
 
 // 3. Search.
 impl Request {
@@ -402,7 +242,7 @@ impl Request {
         let mut unit = grid.config.cell_size;
         match &self.strategy {
             Strategy::AStar => {}
-            Strategy::Jps => {
+            Strategy::Jps | Strategy::BackwardJps { .. } => {
                 (wanted.jps, diagonal_length) = (true, jps::DIAGONAL);
                 unit = 1.0 / grid.weight_stats(&settings.agent)?.min_weight;
             }
@@ -415,7 +255,7 @@ impl Request {
         let alt = landmarks.zip(self.alt.as_deref());
         let distance =
             DistanceHeuristic::new(view.config.diagonal, self.step_cost, diagonal_length);
-        let objective = GoalObjective {
+        let mut objective = GoalObjective {
             layout: view.layout,
             distance,
             slack: self.reach.slack(&distance),
@@ -426,14 +266,25 @@ impl Request {
             terrain: (unblocked, view.config.diagonal),
         };
 
-        match (&mut self.strategy, overlay, jps.zip(single)) {
+        let start = view.layout.position(self.start);
+        match (&mut self.strategy, overlay, jps) {
             (Strategy::Overlay(OverlaySearch { detail, .. }), Some(overlay), _) => {
                 let mut space = OverlaySpace::new(&view, overlay, detail, &self.goals, objective);
                 search.step(&mut space, budget)
             }
-            (Strategy::Jps, _, Some((jps, (_, goal)))) => {
-                let ends = [view.layout.position(self.start), goal];
-                jps.step(&view, ends, objective, search, budget)
+            (Strategy::BackwardJps { ends, are_queued }, _, Some(jps)) => {
+                (objective.single, objective.closest) = (Some((self.start, start)), None);
+                if !std::mem::replace(are_queued, true) {
+                    search.restart(view.layout.node_count(), &[])?;
+                    for (index, &end) in ends.iter().enumerate() {
+                        let estimate = objective.estimate(end, view.layout.position(end));
+                        search.frontier.reach(end, end, index as f64 * TIE_BREAK, estimate)?;
+                    }
+                }
+                jps.step(&view, [self.goals.all()[0], start], objective, search, budget)
+            }
+            (_, _, Some(jps)) => {
+                jps.step(&view, [start, self.goals.all()[0]], objective, search, budget)
             }
             _ => search.step(&mut GridSpace::new(&view, objective), budget),
         }
@@ -456,7 +307,7 @@ impl Request {
         let shortfall = shortfall.map(|closest| closest.squared_distance);
         let (agent, config) = (&settings.agent, grid.config);
         match &mut self.strategy {
-            Strategy::Jps if shortfall.is_some() => {
+            Strategy::Jps | Strategy::BackwardJps { .. } if shortfall.is_some() => {
                 (self.strategy, self.alt) = (Strategy::AStar, None);
                 self.step_cost = grid.weight_stats(agent)?.min_weight * config.cell_size;
                 Ok(true)
@@ -492,9 +343,9 @@ impl IslandSearch for Blocking<'_> {
     fn labelling_work(&mut self) -> AllocResult<u32> {
         let steps = self.grid.passability(self.settings.agent.footprint)?.island_work();
         Ok(match self.request.strategy {
-            Strategy::Jps => steps.min(SHORT_SEARCH + steps / STEPS_PER_JUMP),
             Strategy::Overlay(_) => steps.min(SHORT_OVERLAY_SEARCH),
             Strategy::AStar => steps,
+            _ => steps.min(SHORT_SEARCH + steps / STEPS_PER_JUMP),
         })
     }
 
@@ -520,8 +371,12 @@ impl Request {
     ) -> AllocResult<Outcome> {
         let closest = self.closest.as_ref().map(|closest| (closest.node, closest.cost));
         let is_closest_final = self.closest.as_ref().is_some_and(|closest| closest.is_final);
+        let is_backward = matches!(self.strategy, Strategy::BackwardJps { .. });
         let (status, end) = match search.progress() {
             _ if self.is_settled || is_closest_final => (RouteStatus::Unreachable, closest),
+            Progress::Found { goal, cost } if is_backward && self.falls_short() => {
+                (RouteStatus::Unreachable, Some((goal, cost)))
+            }
             Progress::Found { goal, cost } => (RouteStatus::Found, Some((goal, cost))),
             progress => (progress.into(), closest),
         };
@@ -532,13 +387,19 @@ impl Request {
             visited: self.known_visited.unwrap_or(search.visited()),
         };
         if let Some((end, mut cost)) = end {
-            outcome.nodes = search.reconstruct_path(end)?;
+            outcome.nodes = match search.progress() {
+                Progress::Paused if is_backward => memory::filled(self.start, 1)?,
+                _ => search.reconstruct_path(end)?,
+            };
             match &self.strategy {
                 Strategy::AStar => {}
-                Strategy::Jps => {
+                Strategy::Jps | Strategy::BackwardJps { .. } => {
                     let length;
                     (outcome.nodes, length) =
                         jps::fill_in(&outcome.nodes, &grid.terrain.layout, grid.config.diagonal)?;
+                    if is_backward {
+                        outcome.nodes.reverse();
+                    }
                     let weight = grid.weight_stats(&settings.agent)?.min_weight;
                     cost = length * weight * grid.config.cell_size;
                 }
@@ -556,8 +417,8 @@ impl Request {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grid::RouteResult;
     use crate::grid::test_map::{Map, is_close};
+    use crate::grid::{RouteResult, SearchMode};
     use fastrand::Rng;
 
     #[test]

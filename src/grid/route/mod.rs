@@ -9,6 +9,7 @@ mod overlay_search;
 mod prepare;
 mod result;
 mod sliced;
+mod strategy;
 
 pub use batch::PathBatch;
 pub use check::{ROUTE_STRETCH, RouteCheck, RouteOutline};

@@ -43,10 +43,8 @@ impl Grid {
             ignores_avoid: true,
         };
         let Tables { mut view, jps, landmarks, overlay, .. } = self.tables(agent, None, wanted)?;
-        if let Some(jps) = jps {
-            jps.build_skip_table(view.passability)?;
-        }
-        Ok(landmarks.map_or(Ok(true), |landmarks| landmarks.build_some(&mut view))?
+        Ok(jps.map_or(Ok(true), |jps| jps.build_skip_table_some(view.passability))?
+            && landmarks.map_or(Ok(true), |landmarks| landmarks.build_some(&mut view))?
             && overlay.map_or(Ok(true), |overlay| overlay.build_some(&view))?)
     }
 }

@@ -38,13 +38,11 @@ impl Route {
         grid: &mut Grid,
         outcome: Outcome,
         settings: &Settings,
-        exact_ends: Option<[WorldXZ; 2]>,
+        exact_ends: Option<[Option<WorldXZ>; 2]>,
     ) -> AllocResult<Self> {
         let mut shaped = None;
         if (settings.smooth || exact_ends.is_some()) && !outcome.nodes.is_empty() {
-            let start = exact_ends.map(|[start, _]| start);
-            let goal =
-                exact_ends.map(|[_, goal]| goal).filter(|_| outcome.status == RouteStatus::Found);
+            let [start, goal] = exact_ends.unwrap_or_default();
             let view = grid.view(&settings.agent, Some(outcome.nodes[0]))?;
             shaped = Some(shape(&view, &outcome.nodes, settings, start, goal)?);
         }
