@@ -1,7 +1,7 @@
 //! Flow fields: the cost from every cell to its cheapest goal, and the first step there.
 
 use crate::base::error::Result;
-use crate::base::memory;
+use crate::base::memory::{self, AllocResult};
 use crate::cells::{Cell, Layout};
 use crate::grid::agent::{Agent, locate_all};
 use crate::grid::algo::dijkstra::Dijkstra;
@@ -45,10 +45,7 @@ impl Grid {
         let mut goals = memory::collected(goals.iter().map(|&goal| layout.node(goal)))?;
         goals.retain(|&goal| view.is_open(goal));
 
-        let mut field = FlowTables {
-            costs: memory::filled(0.0, layout.size())?,
-            steps: memory::filled(0, layout.size())?,
-        };
+        let mut field = FlowTables::new(&layout)?;
         with_search(|search| {
             Dijkstra::fill_backward(&view, weights, &goals, search)?;
             field.copy_from(&search.frontier.store, &layout);
@@ -58,6 +55,13 @@ impl Grid {
 }
 
 impl FlowTables {
+    pub(super) fn new(layout: &Layout) -> AllocResult<Self> {
+        Ok(Self {
+            costs: memory::filled(0.0, layout.size())?,
+            steps: memory::filled(0, layout.size())?,
+        })
+    }
+
     fn copy_from(&mut self, store: &DenseStore, layout: &Layout) {
         let (width, stride) = (layout.width as usize, layout.stride as i32);
         let rows = self.costs.chunks_exact_mut(width).zip(self.steps.chunks_exact_mut(width));

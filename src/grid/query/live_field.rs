@@ -140,10 +140,12 @@ impl LiveField {
             while !dijkstra.run(&view, self.metric, table, &mut { UNLIMITED })? {}
         }
         self.dijkstra = Some(dijkstra);
-        Ok(FlowTables {
-            costs: memory::collected(layout.nodes().map(|node| table.get(node)))?,
-            steps: memory::collected(layout.nodes().map(|node| table.step_from(&view, node)))?,
-        })
+        let mut field = FlowTables::new(&layout)?;
+        for (index, node) in layout.nodes().enumerate() {
+            (field.costs[index], field.steps[index]) =
+                (table.get(node), table.step_from(&view, node));
+        }
+        Ok(field)
     }
 
     /// The cells that may have changed. `None` if the edits are not known, or change too much.
@@ -273,11 +275,8 @@ impl Table {
                 let node = layout.node(cell);
                 if layout.contains(cell) && !self.is_listed.get(node) {
                     self.is_listed.set(node, true);
-                    cells.try_push((
-                        layout.index(node),
-                        self.get(node),
-                        self.step_from(view, node),
-                    ))?;
+                    let step = self.step_from(view, node);
+                    cells.try_push((layout.index(node), self.get(node), step))?;
                 }
             }
         }

@@ -4,26 +4,21 @@
 //!
 //! Invariant: costs count cells, and are whole numbers.
 
-use super::scan_bitmaps::{STRIDE, ScanBitmaps};
-use super::search::{SWEEP_OVERRUN, scan_reach};
-use super::skip_table::{FAR, SkipTable};
+use super::scan_bitmaps::STRIDE;
+use super::search::{JpsSpace, SWEEP_OVERRUN};
+use super::skip_table::FAR;
 use crate::base::bits::{Bits, ones};
 use crate::base::memory::{AllocResult, OutOfMemory};
-use crate::cells::{Layout, Position};
+use crate::cells::Position;
 use crate::grid::algo::astar::Objective;
-use crate::grid::view::View;
 use crate::search::{Frontier, Node, Queue, Space, Store};
 
 pub struct FourWaySpace<'a, G> {
-    layout: Layout,
+    /// Lends its tables, its goal and its way of queueing.
+    jps: JpsSpace<'a, G>,
     open: &'a Bits,
-    bitmaps: &'a ScanBitmaps,
-    skip_table: Option<&'a SkipTable>,
     /// Those of the skip table, or none.
     jumps: &'a [[u8; 2]],
-    goal: Position,
-    reach: u32,
-    objective: G,
 }
 
 /// A cell that jumps are made from, on the way from the node that is being expanded.
@@ -36,51 +31,22 @@ struct Place {
 }
 
 impl<'a, G: Objective> FourWaySpace<'a, G> {
-    pub fn new(
-        view: &'a View,
-        bitmaps: &'a ScanBitmaps,
-        skip_table: Option<&'a SkipTable>,
-        start: Position,
-        goal: Position,
-        objective: G,
-    ) -> Self {
-        let reach = scan_reach(start, goal);
-        Self {
-            layout: view.layout,
-            open: &view.passability.open,
-            bitmaps,
-            skip_table,
-            jumps: skip_table.map_or(&[], |table| table.jumps.as_chunks().0),
-            goal,
-            reach,
-            objective,
-        }
-    }
-
-    #[inline(never)]
-    fn queue<Q: Queue, S: Store>(
-        &self,
-        node: Node,
-        parent: Node,
-        cost: f64,
-        frontier: &mut Frontier<Q, S>,
-    ) -> AllocResult {
-        frontier.reach(
-            node,
-            parent,
-            cost,
-            self.objective.estimate(node, self.layout.position(node)),
-        )
+    pub fn new(jps: JpsSpace<'a, G>, open: &'a Bits) -> Self {
+        let jumps = jps.skip_table.map_or(&[][..], |table| table.jumps.as_chunks().0);
+        Self { jps, open, jumps }
     }
 
     /// How far a jump toward `side` goes, which is 0 for a dead end.
     #[inline(never)]
     fn scan(&self, node: Node, side: i32) -> i32 {
-        let from = self.layout.position(node);
-        let order = &self.bitmaps.orders[if side > 0 { 0 } else { 2 }];
-        let stop = self.bitmaps.scan(order, order.index(from), false, self.reach);
-        let to_goal =
-            if from.z == self.goal.z { ((self.goal.x - from.x) * side) as u32 } else { u32::MAX };
+        let from = self.jps.layout.position(node);
+        let order = &self.jps.bitmaps.orders[if side > 0 { 0 } else { 2 }];
+        let stop = self.jps.bitmaps.scan(order, order.index(from), false, self.jps.reach);
+        let to_goal = if from.z == self.jps.goal.z {
+            ((self.jps.goal.x - from.x) * side) as u32
+        } else {
+            u32::MAX
+        };
         if stop.is_wall && to_goal >= stop.distance { 0 } else { stop.distance.min(to_goal) as i32 }
     }
 
@@ -110,7 +76,7 @@ impl<'a, G: Objective> FourWaySpace<'a, G> {
         let (found, length) = (from.node.wrapping_add_signed(side * distance), f64::from(distance));
         let known = frontier.store.state(found);
         if known.is_improved_by(from.cost + length) {
-            self.queue(found, from.parent, from.cost + length, frontier)?;
+            self.jps.queue(found, from.parent, from.cost + length, frontier)?;
             return Ok(true);
         }
         Ok(known.cost() + length >= from.cost)
@@ -125,15 +91,18 @@ impl<'a, G: Objective> FourWaySpace<'a, G> {
         frontier: &mut Frontier<Q, S>,
     ) -> AllocResult {
         let direction = (4 - 2 * side) as u32;
-        let stride = side * self.layout.stride as i32;
-        let to_goal = ((self.goal.z - from.at.z) * side).max(0);
-        let end =
-            if to_goal > 0 && from.at.x == self.goal.x { to_goal } else { to_goal + SWEEP_OVERRUN };
+        let stride = side * self.jps.layout.stride as i32;
+        let to_goal = ((self.jps.goal.z - from.at.z) * side).max(0);
+        let end = if to_goal > 0 && from.at.x == self.jps.goal.x {
+            to_goal
+        } else {
+            to_goal + SWEEP_OVERRUN
+        };
         let mut steps = 0;
         loop {
             // The step that comes level with the goal is never skipped.
             let checkpoint = if steps < to_goal { to_goal } else { end };
-            let stops = self.skip_table.map_or(1, |skip_table| {
+            let stops = self.jps.skip_table.map_or(1, |skip_table| {
                 skip_table.stops_from(from.at.moved((0, side), steps + 1), direction)
             });
             steps = checkpoint.min(steps + 1 + (stops | 1 << STRIDE).trailing_zeros() as i32);
@@ -145,7 +114,7 @@ impl<'a, G: Objective> FourWaySpace<'a, G> {
             };
             if steps == end {
                 if frontier.improves(here.node, here.cost) {
-                    self.queue(here.node, from.node, here.cost, frontier)?;
+                    self.jps.queue(here.node, from.node, here.cost, frontier)?;
                 }
                 return Ok(());
             }
@@ -164,7 +133,7 @@ impl<G: Objective> Space for FourWaySpace<'_, G> {
     type Error = OutOfMemory;
 
     fn visit(&mut self, node: Node, cost: f64) -> AllocResult<bool> {
-        self.objective.visit(node, cost)
+        self.jps.objective.visit(node, cost)
     }
 
     #[inline(always)]
@@ -174,19 +143,20 @@ impl<G: Objective> Space for FourWaySpace<'_, G> {
         cost: f64,
         frontier: &mut Frontier<Q, S>,
     ) -> AllocResult {
-        let here = Place { node, at: self.layout.position(node), cost, parent: node };
-        let parent = self.layout.position(frontier.store.parent(node));
+        let here = Place { node, at: self.jps.layout.position(node), cost, parent: node };
+        let parent = self.jps.layout.position(frontier.store.parent(node));
         let (across, along) = ((here.at.x - parent.x).signum(), here.at.z - parent.z);
         // In a row's three cells, bit 1 is the middle one, and bit `1 - across` lies behind it.
         let row = |middle: Node| self.open.window_from(middle - 1) as u8;
-        let (above, below) = (row(node - self.layout.stride), row(node + self.layout.stride));
+        let (above, below) =
+            (row(node - self.jps.layout.stride), row(node + self.jps.layout.stride));
         let (north, south) = if across == 0 {
             (above & 2 != 0 && along <= 0, below & 2 != 0 && along >= 0)
         } else {
             let mask = 2 | 1 << (1 - across);
             (above & mask == 2, below & mask == 2)
         };
-        let [east, west] = self.jumps_from(node, here.at.z == self.goal.z);
+        let [east, west] = self.jumps_from(node, here.at.z == self.jps.goal.z);
         if (across < 0 || self.jump(here, 1, east, frontier)?) && across <= 0 {
             self.jump(here, -1, west, frontier)?;
         }

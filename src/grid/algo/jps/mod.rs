@@ -89,15 +89,11 @@ impl JpsTables {
             self.skip_table.as_ref().filter(|table| table.is_whole() && view.avoided().is_empty());
         view.avoided().iter().for_each(|&cell| self.bitmaps.set(cell, false));
         let before = search.visited();
-        let bitmaps = &self.bitmaps;
+        let mut space = JpsSpace::new(view, &self.bitmaps, skip_table, start, goal, objective);
         let progress = if view.config.diagonal == DiagonalPolicy::Never {
-            search.step(
-                &mut FourWaySpace::new(view, bitmaps, skip_table, start, goal, objective),
-                budget,
-            )
+            search.step(&mut FourWaySpace::new(space, &view.passability.open), budget)
         } else {
-            search
-                .step(&mut JpsSpace::new(view, bitmaps, skip_table, start, goal, objective), budget)
+            search.step(&mut space, budget)
         };
         view.avoided().iter().for_each(|&cell| self.bitmaps.set(cell, true));
         self.expanded = self.expanded.saturating_add(search.visited() - before);

@@ -24,24 +24,20 @@ pub const SWEEP_OVERRUN: i32 = 32;
 /// Past 2^17 cells, sums of [`DIAGONAL`] do round, by less than this share.
 const ROUNDING: f64 = 1e-12;
 
-/// How far a straight scan goes before the rest of it is queued for later.
-pub fn scan_reach(start: Position, goal: Position) -> u32 {
-    2 * start.x.abs_diff(goal.x).max(start.z.abs_diff(goal.z))
-}
-
 pub struct JpsSpace<'a, G> {
-    layout: Layout,
+    pub layout: Layout,
     moves: Moves<'a>,
-    bitmaps: &'a ScanBitmaps,
-    skip_table: Option<&'a SkipTable>,
+    pub bitmaps: &'a ScanBitmaps,
+    pub skip_table: Option<&'a SkipTable>,
     policy: DiagonalPolicy,
     /// The directions that are swept, and not scanned.
     sweeps: u8,
-    goal: Position,
+    pub goal: Position,
     /// The goal's index in each bitmap.
     goal_indices: [u32; 4],
-    reach: u32,
-    objective: G,
+    /// How far a straight scan goes before the rest of it is queued for later.
+    pub reach: u32,
+    pub objective: G,
 }
 
 impl<'a, G: Objective> JpsSpace<'a, G> {
@@ -62,7 +58,7 @@ impl<'a, G: Objective> JpsSpace<'a, G> {
             sweeps: sweep_directions(view.config.diagonal),
             goal,
             goal_indices: bitmaps.orders.map(|order| order.index(goal)),
-            reach: scan_reach(start, goal),
+            reach: 2 * start.x.abs_diff(goal.x).max(start.z.abs_diff(goal.z)),
             objective,
         }
     }
@@ -89,7 +85,7 @@ impl<'a, G: Objective> JpsSpace<'a, G> {
     }
 
     /// Queues a cell if this way to it is cheaper, and returns the cheapest cost known before.
-    #[inline(never)]
+    #[inline(always)]
     fn offer<Q: Queue, S: Store>(
         &self,
         cell: Position,
@@ -100,9 +96,25 @@ impl<'a, G: Objective> JpsSpace<'a, G> {
         let node = self.layout.node(cell);
         let known = frontier.store.state(node);
         if known.is_improved_by(cost) {
-            frontier.reach(node, parent, cost, self.objective.estimate(node, cell))?;
+            self.queue(node, parent, cost, frontier)?;
         }
         Ok(known.cost())
+    }
+
+    #[inline(never)]
+    pub fn queue<Q: Queue, S: Store>(
+        &self,
+        node: Node,
+        parent: Node,
+        cost: f64,
+        frontier: &mut Frontier<Q, S>,
+    ) -> AllocResult {
+        frontier.reach(
+            node,
+            parent,
+            cost,
+            self.objective.estimate(node, self.layout.position(node)),
+        )
     }
 
     /// Scans straight from `from` in each of the `directions`, and queues what it finds. Stops and
