@@ -7,17 +7,22 @@ import { anyCell, makeWorld } from '../lib/worlds.js';
 
 /**
  * @typedef {import('../lib/worlds.js').Cell} Cell
- * @typedef {{ cell: Cell, job: Cell, step: number, route?: { cells: Cell[] } }} Unit
+ * @typedef {{ cell: Cell, job: Cell, step: number, route?: { cells: Cell[] | Uint32Array } }} Unit
  */
 
+const OPTIONS = { mode: 'auto', partial: true };
+const SIDE = 1024;
 const UNITS = 2000;
 const FRAMES = 3600;
 const BUDGET_MS = 4;
 const FRAMES_PER_BUILDING = 5;
 const FRAMES_PER_STEP = 10;
 
-export default function colony() {
-  const world = makeWorld({ kind: 'colony', side: 1024, mode: 'auto' });
+/**
+ * @param {boolean} isPacked Whether routes are kept as indices, as the manual does, or as objects.
+ */
+function play(isPacked) {
+  const world = makeWorld({ kind: 'colony', side: SIDE, mode: 'auto' });
   const grid = world.map;
   const mainland = grid.nearestOpen({ x: 512, z: 512 });
   const anyPlace = () => grid.nearestOpen(anyCell(world), { reachableFrom: mainland });
@@ -46,7 +51,10 @@ export default function colony() {
     for (const unit of waiting) {
       if (performance.now() >= deadline) return;
       waiting.delete(unit);
-      unit.route = grid.findPath(unit.cell, unit.job, { mode: 'auto', partial: true });
+      const { cell, job } = unit;
+      unit.route = isPacked
+        ? grid.findPaths(Int32Array.of(cell.x, cell.z, job.x, job.z), OPTIONS)
+        : grid.findPath(cell, job, OPTIONS);
       unit.step = 0;
       routes++;
     }
@@ -67,8 +75,12 @@ export default function colony() {
   function walk(unit) {
     if (!unit.route) return;
     const next = unit.route.cells[++unit.step];
-    unit.cell = next ?? grid.nearestOpen(unit.cell);
-    if (next) return;
+    if (next !== undefined) {
+      unit.cell = typeof next === 'number' ? { x: next % SIDE, z: Math.floor(next / SIDE) } : next;
+      return;
+    }
+    // It may have been built over.
+    unit.cell = grid.nearestOpen(unit.cell);
     Object.assign(unit, { job: anyCell(world), route: undefined });
     waiting.add(unit);
   }
@@ -87,26 +99,31 @@ export default function colony() {
       walk(units[index]);
   }
 
+  grid.dispose();
+  return { times, drainedAt, longestQueue, routes };
+}
+
+export default function colony() {
   table(`A colony of ${UNITS.toLocaleString('en')} units, with ${BUDGET_MS} ms a frame`, [
-    'Frames',
-    'Median',
+    'Routes kept as',
+    'Median frame',
     '99th percentile',
     'Times the budget',
     'Worst',
+    'Routes found',
+    'Frames until all have one',
+    'Longest queue after that',
   ]);
-  /** @param {string} label @param {number[]} frames @param {number} [most] */
-  const report = (label, frames, most) => {
-    const high = frames.toSorted((left, right) => left - right)[Math.floor(0.99 * frames.length)];
-    const figures = [
-      duration(median(frames)),
+  for (const isPacked of [true, false]) {
+    const { times, drainedAt, longestQueue, routes } = play(isPacked);
+    const high = times.toSorted((left, right) => left - right)[Math.floor(0.99 * FRAMES)];
+    row(
+      isPacked ? 'Indices, from `findPaths`' : 'Objects, from `findPath`',
+      duration(median(times)),
       duration(high),
-      ratio(high / 1000 / BUDGET_MS, { most }),
-    ];
-    row(label, ...figures, duration(Math.max(...frames)));
-  };
-  report(`All ${FRAMES.toLocaleString('en')}`, times, 1.25);
-  report(`The first ${drainedAt + 1}, until every unit has a route`, times.slice(0, drainedAt + 1));
-  console.log(
-    `\nIt found ${routes.toLocaleString('en')} routes. Once drained, the queue held at most ${longestQueue} units.`,
-  );
+      ratio(high / 1000 / BUDGET_MS, isPacked ? { most: 1.25 } : {}),
+      duration(Math.max(...times)),
+      ...[routes, drainedAt + 1, longestQueue].map((count) => count.toLocaleString('en')),
+    );
+  }
 }

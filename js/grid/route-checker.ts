@@ -3,7 +3,14 @@
 import { ArgWriter, type ResultReader } from '../runtime/codec.js';
 import { inEntry } from '../runtime/errors.js';
 import type { Handle } from '../runtime/lifetime.js';
-import { array, type Fields, object, record, wrongType } from '../runtime/validate.js';
+import {
+  copyTypedArray,
+  type Fields,
+  object,
+  record,
+  typedArrayKind,
+  wrongType,
+} from '../runtime/validate.js';
 import { OPTION_KEYS, writeAgentFields, writeLoosePair } from './arguments.js';
 import { type AgentOptions, constants, type GridCore, instance, type RouteResult } from './core.js';
 import { readRoute } from './results.js';
@@ -14,7 +21,8 @@ export interface CheckRouteOptions extends AgentOptions {
   from?: number;
 }
 
-type Cells = readonly unknown[];
+/** Objects, or the row-major indices of `findPaths`. */
+type Cells = readonly unknown[] | Uint32Array;
 
 /** A list of cells as it could last be followed. All is counted from its end, which a `shift` keeps. */
 interface Known {
@@ -76,6 +84,15 @@ function isUnchanged(cells: Cells, from: number, known: Known): boolean {
   return extent(cells, from) <= known.extent;
 }
 
+function checkCells(value: unknown): Cells {
+  if (Array.isArray(value)) return value;
+  if (typedArrayKind(value) !== 'Uint32Array')
+    throw wrongType('route.cells', 'an array or a Uint32Array', value);
+  // One that was transferred away looks empty, and is refused when it is copied.
+  const indices: Uint32Array = value as Uint32Array;
+  return indices.length > 0 ? indices : copyTypedArray('route.cells', indices, Uint32Array);
+}
+
 function checkFrom(value: unknown): number {
   if (Number.isSafeInteger(value) && (value as number) >= 0) return value as number;
   throw wrongType('from', 'an integer from 0', value);
@@ -103,7 +120,7 @@ export class RouteChecker {
   }
 
   check(route: unknown, options: unknown = {}): number {
-    const cells: Cells = array('route.cells', object('route', route, 'an object with cells').cells);
+    const cells: Cells = checkCells(object('route', route, 'an object with cells').cells);
     const agent: Fields = record('options', options, OPTION_KEYS.checkRoute);
     const from: number = Math.min(checkFrom(agent.from ?? 0), cells.length);
     const known: Known | undefined = Annotated.read(cells);
@@ -142,10 +159,15 @@ export class RouteChecker {
 
   #walk(cells: Cells, from: number, end: number, agent: Fields): number {
     const first: number = Math.max(from - 1, 0);
-    const args: ArgWriter = new ArgWriter().push(from).push(end - first);
+    const hasIndices: boolean = !Array.isArray(cells);
+    const args: ArgWriter = new ArgWriter()
+      .push(from)
+      .push(+hasIndices)
+      .push(end - first);
     for (let index: number = first; index < end; index++) {
       try {
-        writeLoosePair(args, 'cell', cells[index]);
+        if (hasIndices) args.push(cells[index] as number).push(0);
+        else writeLoosePair(args, 'cell', cells[index]);
       } catch (error) {
         throw inEntry('route.cells', index, error);
       }

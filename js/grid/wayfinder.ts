@@ -242,9 +242,12 @@ export class Wayfinder extends Disposer {
 
   /**
    * The index of the first cell at or after `from` that can no longer be stepped to, or −1. A route
-   * that no edit has come near is not walked.
+   * that no edit has come near is not walked. The cells may be indices, as `findPaths` gives them.
    */
-  checkRoute(route: { readonly cells: readonly Cell[] }, options?: CheckRouteOptions): number {
+  checkRoute(
+    route: { readonly cells: readonly Cell[] | Uint32Array },
+    options?: CheckRouteOptions,
+  ): number {
     return this.#routes.check(route, options);
   }
 

@@ -131,7 +131,7 @@ interface TypedArrayClass<Typed> {
 }
 
 /** Read by its tag, which unlike `instanceof` also holds for arrays from another frame or realm. */
-function typedArrayKind(value: unknown): unknown {
+export function typedArrayKind(value: unknown): unknown {
   return Reflect.get(Object.getPrototypeOf(Uint8Array.prototype), Symbol.toStringTag, value);
 }
 

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { applyAgent, randomAgent } from '../support/grid/agents.js';
 import { Wayfinder } from '../support/grid/library.js';
-import { randomCell, scatteredMap, toGrid } from '../support/grid/maps.js';
+import { editAtRandom, randomCell, scatteredMap, toGrid } from '../support/grid/maps.js';
 import { indexOf, isInside, isOpen, POLICIES, stepCost } from '../support/grid/reference.js';
 import { at, drawn, trials } from '../support/grid/trials.js';
 import { assertRefused } from '../support/package/consumer.js';
@@ -203,4 +203,30 @@ test('what is no route is refused by name', () => {
   for (const [parameters, message] of cases) {
     assertRefused(() => grid.checkRoute(...parameters), 'INVALID_INPUT', message);
   }
+});
+
+test('the indices of findPaths are checked as the same cells are', () => {
+  const random = seeded(7);
+  const map = scatteredMap(random, { width: 300, height: 40, walls: 0.1 });
+  const grid = toGrid(Wayfinder, map);
+  const [start, goal] = [grid.nearestOpen(at(0, 0)), grid.nearestOpen(at(299, 39))];
+  const route = grid.findPath(start, goal);
+  const batch = grid.findPaths(Int32Array.of(start.x, start.z, goal.x, goal.z));
+  const faults = new Set();
+  for (let edit = 0; edit < 200; edit++) {
+    editAtRandom(random, map, grid);
+    const from = random.below(route.cells.length);
+    faults.add(grid.checkRoute(batch, { from }));
+    assert.equal(grid.checkRoute(batch, { from }), grid.checkRoute(route, { from }));
+  }
+  assert.ok(faults.size > 2);
+  assert.equal(grid.checkRoute({ cells: Uint32Array.of(grid.size) }), 0);
+
+  structuredClone(batch.cells, { transfer: [batch.cells.buffer] });
+  assertRefused(() => grid.checkRoute(batch), 'INVALID_INPUT', /detached/);
+  assertRefused(
+    () => grid.checkRoute({ cells: new Int32Array(2) }),
+    'INVALID_INPUT',
+    /Uint32Array/,
+  );
 });

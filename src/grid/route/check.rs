@@ -8,7 +8,7 @@
 
 use crate::base::error::Result;
 use crate::base::memory::{self, AllocResult, Growable};
-use crate::cells::{Cell, DIRECTIONS, Footprint, Layout, Position};
+use crate::cells::{Cell, Footprint, Layout, Position};
 use crate::grid::agent::Agent;
 use crate::grid::view::View;
 use crate::grid::{AgentOptions, Grid};
@@ -118,9 +118,9 @@ fn halfway(layout: &Layout, one: Node, other: Node) -> Position {
 
 /// Staying on an open cell counts as a step.
 fn can_step(view: &View, from: Node, to: Node) -> bool {
-    let (here, there) = (view.layout.position(from), view.layout.position(to));
-    match DIRECTIONS.iter().position(|&step| here.moved(step, 1) == there) {
-        Some(direction) => from != OUTSIDE && view.moves().leaving(from) >> direction & 1 == 1,
-        None => from == to && view.is_open(to),
+    if from == to {
+        view.is_open(to)
+    } else {
+        from != OUTSIDE && view.step_cost(from, to).is_finite()
     }
 }

@@ -83,7 +83,16 @@ impl GridCore {
 
     #[wasm_bindgen(js_name = checkRoute)]
     pub fn check_route(&mut self, args: Args) -> Result<Address> {
-        let (from, cells, OrDefault(agent)): (f64, Vec<_>, _) = read_args(args)?;
+        let (from, has_indices, mut cells, OrDefault(agent)): (f64, bool, Vec<Cell>, _) =
+            read_args(args)?;
+        if has_indices {
+            // Each comes as an `x` on the first row.
+            let width = f64::from(self.grid.config().width);
+            for Cell { x, z } in &mut cells {
+                *z = (*x / width).floor();
+                *x -= *z * width;
+            }
+        }
         write_result(&self.grid.check_route(&cells, from as usize, &agent)?)
     }
 
