@@ -1,4 +1,5 @@
-// The opt-in modes with four neighbours, beside the fastest peer.
+// The opt-in modes with four neighbours, beside the fastest peer. It returns only a route's corners,
+// and we an object for each cell and each point.
 
 import { l1PathFinder } from '../lib/contenders.js';
 import { withFourNeighbours } from '../lib/levels.js';

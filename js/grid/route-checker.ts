@@ -106,7 +106,8 @@ export class RouteChecker {
     const cells: Cells = array('route.cells', object('route', route, 'an object with cells').cells);
     const agent: Fields = record('options', options, OPTION_KEYS.checkRoute);
     const from: number = Math.min(checkFrom(agent.from ?? 0), cells.length);
-    const known: Known | undefined = Annotated.read(cells);
+    const known: Known | undefined =
+      cells.length - from > STRETCH ? Annotated.read(cells) : undefined;
     if (known?.grid === this.#grid && isUnchanged(cells, from, known)) {
       const fault: number | undefined = this.#walkNearEdits(cells, from, agent, known);
       if (fault !== undefined) return fault;

@@ -166,6 +166,7 @@ test('a route that was changed in place is checked as it is now', () => {
     [(cells) => cells.splice(150, 1), 150],
     [(cells) => cells.splice(3, 1), 3],
     [(cells) => cells.splice(0, 90), -1],
+    [(cells) => cells.splice(0), -1],
     [(cells) => cells.splice(200, 1, at(200, 2), at(200, 1)), 200],
     [(cells) => cells.splice(150, 64, ...detour(150, 64)), 200],
     [(cells) => cells.push(at(400, 1)), 400],
