@@ -1,5 +1,5 @@
 // A colony game: units that walk to their jobs while buildings go up, with a few milliseconds a frame
-// for routes. `plan` is the loop of docs/changing-worlds.md.
+// for routes. `walk` and `plan` are the loop of docs/changing-worlds.md.
 
 import { median } from '../lib/measure.js';
 import { duration, ratio, row, table } from '../lib/report.js';
@@ -34,19 +34,10 @@ function play(isPacked) {
   }));
   const waiting = new Set(units);
   grid.prepare({ mode: 'auto' });
-  let [checked, routes] = [grid.revision, 0];
+  let routes = 0;
 
-  function plan() {
-    const deadline = performance.now() + BUDGET_MS;
-    if (checked !== grid.revision) {
-      checked = grid.revision;
-      for (const unit of units) {
-        if (unit.route && grid.checkRoute(unit.route, { from: unit.step }) !== -1) {
-          unit.route = undefined;
-          waiting.add(unit);
-        }
-      }
-    }
+  /** @param {number} deadline */
+  function plan(deadline) {
     if (!grid.prepare({ mode: 'auto', maxMs: 1 })) return;
     for (const unit of waiting) {
       if (performance.now() >= deadline) return;
@@ -74,14 +65,16 @@ function play(isPacked) {
   /** @param {Unit} unit */
   function walk(unit) {
     if (!unit.route) return;
-    const next = unit.route.cells[++unit.step];
-    if (next !== undefined) {
+    const next = unit.route.cells[unit.step + 1];
+    if (next !== undefined && grid.checkRoute(unit.route, { from: unit.step }) === -1) {
       unit.cell = typeof next === 'number' ? { x: next % SIDE, z: Math.floor(next / SIDE) } : next;
+      unit.step++;
       return;
     }
+    if (next === undefined) unit.job = anyCell(world);
     // It may have been built over.
     unit.cell = grid.nearestOpen(unit.cell);
-    Object.assign(unit, { job: anyCell(world), route: undefined });
+    unit.route = undefined;
     waiting.add(unit);
   }
 
@@ -91,12 +84,12 @@ function play(isPacked) {
   for (let frame = 0; frame < FRAMES; frame++) {
     const began = performance.now();
     if (frame % FRAMES_PER_BUILDING === 0) build();
-    plan();
+    for (let index = frame % FRAMES_PER_STEP; index < UNITS; index += FRAMES_PER_STEP)
+      walk(units[index]);
+    plan(began + BUDGET_MS);
     times.push(1000 * (performance.now() - began));
     if (waiting.size === 0) drainedAt = Math.min(drainedAt, frame);
     if (frame > drainedAt) longestQueue = Math.max(longestQueue, waiting.size);
-    for (let index = frame % FRAMES_PER_STEP; index < UNITS; index += FRAMES_PER_STEP)
-      walk(units[index]);
   }
 
   grid.dispose();

@@ -20,7 +20,7 @@ use std::f64::consts::SQRT_2;
 /// How far one jump usually raises a node's priority at most, in cells.
 const JUMP_SPAN: f64 = 128.0;
 /// How many single steps' worth one arc usually raises a node's priority at most.
-const STEPS_PER_ARC: f64 = 12.0;
+const STEPS_PER_ARC: f64 = 40.0;
 /// Jumps and landmarks serve a search only if it may end at no more cells than this.
 const MAX_ENDS: u64 = 4096;
 
