@@ -13,7 +13,7 @@ pub mod geometry;
 pub mod grid;
 #[cfg(feature = "grid-graph")]
 pub mod grid_graph;
-#[cfg(any(feature = "grid", feature = "navmesh", feature = "planet"))]
+#[cfg(any(feature = "navmesh", feature = "planet"))]
 pub mod hierarchy;
 #[cfg(feature = "navmesh")]
 pub mod navmesh;

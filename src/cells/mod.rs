@@ -9,9 +9,7 @@
 //! | `passability` | Where an agent of one size fits |
 //! | `islands`, `island_chunk` | Connected components |
 //! | `weight_stats` | The range of the weights |
-//! | `clusters` | Square clusters for HPA* |
 
-mod clusters;
 mod edits;
 mod island_chunk;
 mod islands;
@@ -23,7 +21,6 @@ mod terrain;
 mod types;
 mod weight_stats;
 
-pub use clusters::{CLOSE_DELAY, CLUSTER_SIDE, GridClusters, STEPS_PER_ABSTRACT_EDGE};
 pub use edits::EditListener;
 pub use island_chunk::{Island, SIDE as CHUNK_SIDE};
 pub use islands::Islands;

@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | `config`, `types`, `agent` | What callers pass and get, and its checks |
 //! | `view` | The terrain as one agent sees it in one query |
-//! | `algo/` | A*, Dijkstra, JPS, ALT, HPA*, line of sight and smoothing, each over a view |
+//! | `algo/` | A*, Dijkstra, JPS, ALT, overlays, line of sight and smoothing, each over a view |
 //! | `caches` | The tables that those algorithms keep between queries |
 //! | `edit_log` | Where the latest edits fell |
 //! | This file | [`Grid`]: its cells, its edits, and the views that it lends |

@@ -4,10 +4,11 @@
 //! Invariant: the heuristic is consistent, and uses only arithmetic and square roots, which every engine
 //! rounds alike.
 
+use super::clusters::CLOSE_DELAY;
 use super::graph::{PlanetGraph, UnitVector};
 use crate::base::bits::ones;
 use crate::base::memory::{AllocResult, OutOfMemory};
-use crate::cells::{CLOSE_DELAY, DIRECTIONS};
+use crate::cells::DIRECTIONS;
 use crate::hierarchy::{Cluster, LowLevelSpace};
 use crate::search::{Estimate, Frontier, Node, Queue, Space, Store};
 use std::f64::consts::SQRT_2;

@@ -3,9 +3,10 @@
 //! Lengths here are in half cells, so that every centre has whole coordinates and seams are exact.
 
 use super::PlanetCell;
+use super::clusters::CLUSTER_SIDE;
 use crate::base::check::{self, MAX_SAFE_INTEGER};
 use crate::base::error::{Error, Result, error};
-use crate::cells::{CLUSTER_SIDE, CellAddress, Layout, Position};
+use crate::cells::{CellAddress, Layout, Position};
 use crate::search::Node;
 
 pub const FACES: usize = 6;

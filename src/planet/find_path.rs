@@ -1,11 +1,12 @@
 //! A planet's `findPath`, from top to bottom: validate, choose A* or HPA*, search, build the result.
 
 use super::astar::{PlanetSpace, longest_step};
+use super::clusters::{GridClusters, STEPS_PER_ABSTRACT_EDGE};
 use super::graph::PlanetGraph;
 use super::{Planet, PlanetCell};
 use crate::base::error::Result;
 use crate::base::memory::{self, AllocResult};
-use crate::cells::{CellGraph, GridClusters, RouteStatus, STEPS_PER_ABSTRACT_EDGE, WorldPoint};
+use crate::cells::{CellGraph, RouteStatus, WorldPoint};
 use crate::hierarchy::HpaSearch;
 use crate::search::{BlockingSearch, IslandPolicy, IslandSearch, Node, Progress, with_search};
 use serde::Serialize;

@@ -6,6 +6,7 @@
 mod astar;
 mod bytes;
 mod caches;
+mod clusters;
 mod config;
 mod cube;
 mod find_path;

@@ -4,7 +4,7 @@
 
 const ROUNDS = 12;
 const POLICIES = ['never', 'no-cut', 'always'];
-const GRID_MODES = ['standard', 'fast', 'prepared', 'hierarchical'];
+const GRID_MODES = ['standard', 'fast', 'prepared', 'hierarchical', 'auto'];
 const TWO_MODES = ['standard', 'hierarchical'];
 const MOVEMENTS = ['never', 'always', 'no-corner-cutting'];
 const HEURISTICS = ['manhattan', 'chebyshev', 'octile', 'euclidean'];
@@ -81,8 +81,16 @@ function tellGrid(story, { Wayfinder }, diagonal, heaviest) {
       story.noteRoute(grid.findPath(start, goal, options));
       story.noteRoute(grid.findPathToAny(start, [goal, other], options));
       story.noteRoute(finishSlowly(grid.beginPath(goal, other, options)));
+      const near = { within: 3.5, goalSize: { width: 2, height: 3 }, lineOfSight: true };
+      story.noteRoute(
+        grid.findPath(start, goal, { ...options, ...near, avoid: [other], radius: 0.4 }),
+      );
     }
     story.note(grid.flowField([goal], agent).costs);
+    story.note(
+      grid.flowField([goal, other], { ...agent, goalCosts: [-7.3, 0.1], maxCost: 90 }).costs,
+    );
+    story.note([grid.checkRoute(grid.findPath(start, goal), { agentSize: 2 })]);
     story.note(grid.cellsWithin(start, 9, agent).flatMap(({ x, z, cost }) => [x, z, cost]));
     const { point } = grid.raycast(start, goal, agent);
     story.note([point?.x ?? -1, point?.z ?? -1, grid.islandAt(other) ?? -1]);

@@ -108,8 +108,25 @@ impl Story {
                 let mut search = grid.begin_path(goal, other, &options)?;
                 while !search.step(&mut grid, 37.0)? {}
                 self.note_grid_route(search.finish(&mut grid)?);
+                let near = SearchOptions {
+                    within: Some(3.5),
+                    goal_size: Some(GoalSize { width: 2.0, height: 3.0 }),
+                    line_of_sight: true,
+                    agent: AgentOptions { avoid: vec![other], ..options.agent },
+                    radius: Some(0.4),
+                    ..options
+                };
+                self.note_grid_route(grid.find_path(start, goal, &near)?);
             }
             self.note(grid.flow_field(&[goal], &agent)?.costs);
+            let (goal_costs, max_cost) = (Some(vec![-7.3, 0.1]), Some(90.0));
+            let bounded =
+                FlowFieldOptions { agent: agent.clone(), goal_costs, max_cost, live: false };
+            self.note(grid.flow_field_with(&[goal, other], &bounded)?.costs);
+            let route =
+                RouteResult::from(grid.find_path(start, goal, &SearchOptions::default())?);
+            let large = AgentOptions { agent_size: Some(2.0), ..Default::default() };
+            self.note([grid.check_route(&route.cells, 0, &large)?.fault.map_or(-1.0, f64::from)]);
             self.note(
                 grid.cells_within(start, 9.0, &agent)?
                     .iter()

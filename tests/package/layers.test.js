@@ -8,7 +8,7 @@ import { findCycles, readSources, scriptImports } from '../support/package/impor
 import { rustImports } from '../support/package/rust-imports.js';
 
 const KERNEL = ['base', 'search'];
-const CELLS = [...KERNEL, 'hierarchy', 'cells'];
+const CELLS = [...KERNEL, 'cells'];
 
 /** For each folder, the others that it may use. */
 const RUST = {
@@ -16,9 +16,9 @@ const RUST = {
   geometry: ['base'],
   search: ['base'],
   hierarchy: KERNEL,
-  cells: [...KERNEL, 'hierarchy'],
+  cells: KERNEL,
   grid: CELLS,
-  planet: CELLS,
+  planet: [...CELLS, 'hierarchy'],
   grid_graph: KERNEL,
   shapes: ['base'],
   tilemap: ['base', 'shapes'],

@@ -1,5 +1,5 @@
 //! Dijkstra's algorithm ("A Note on Two Problems in Connexion with Graphs", 1959): a search with no
-//! goal, which spreads from its starts in order of cost. Ranges, flow fields and landmarks are made of it.
+//! goal, which spreads from its starts in order of cost. Ranges and flow fields are made of it.
 //!
 //! Invariant: a cell is visited once, at its cheapest cost. Run backward, the search follows the steps
 //! that enter each cell, and so finds costs *to* its starts.
@@ -23,8 +23,6 @@ pub struct Dijkstra {
     pub backward: bool,
     /// Visits by cost, then by node. Without this, nodes of nearly equal cost come in any order.
     pub sorted: bool,
-    /// Makes a step cost its weighted length in cells times this, rounded down.
-    pub rounded_scale: Option<f64>,
 }
 
 impl Dijkstra {
@@ -36,8 +34,8 @@ impl Dijkstra {
         search: &mut BlockingSearch,
         visitor: Visitor,
     ) -> AllocResult {
-        let unit = self.rounded_scale.unwrap_or(view.config.cell_size);
-        let mut space = GridSpace::new(view, Visiting { dijkstra: self, unit, visitor });
+        let unit = view.config.cell_size;
+        let mut space = GridSpace::new(view, Visiting { dijkstra: self, visitor });
         if let Some(dial) = self.dial(weights, unit)? {
             return with_dial(dial, search, |search| {
                 search.restart(view.layout.node_count(), starts)?;
@@ -69,8 +67,7 @@ impl Dijkstra {
 
     /// The quicker queue, if the options and the weights allow it.
     fn dial(self, weights: WeightStats, unit: f64) -> AllocResult<Option<DialQueue>> {
-        let exact = weights.min_weight * unit;
-        let cheapest_step = if self.rounded_scale.is_some() { exact.floor() } else { exact };
+        let cheapest_step = weights.min_weight * unit;
         if self.sorted || weights.typical_max() * unit > MAX_BUCKETS_PER_STEP * cheapest_step {
             return Ok(None);
         }
@@ -93,7 +90,6 @@ fn with_dial(
 
 struct Visiting<'a> {
     dijkstra: Dijkstra,
-    unit: f64,
     visitor: Visitor<'a>,
 }
 
@@ -108,13 +104,12 @@ impl Objective for Visiting<'_> {
     }
 
     #[inline(always)]
-    fn step_costs(&self, weights: &Weights, node: Node, stride: u32, _cell_size: f64) -> [f64; 8] {
-        let step_costs = if self.dijkstra.backward {
-            Backward.step_costs(weights, node, stride, self.unit)
+    fn step_costs(&self, weights: &Weights, node: Node, stride: u32, cell_size: f64) -> [f64; 8] {
+        if self.dijkstra.backward {
+            Backward.step_costs(weights, node, stride, cell_size)
         } else {
-            costs_of_entering(weights.around(node, stride), self.unit)
-        };
-        if self.dijkstra.rounded_scale.is_some() { step_costs.map(f64::floor) } else { step_costs }
+            costs_of_entering(weights.around(node, stride), cell_size)
+        }
     }
 }
 

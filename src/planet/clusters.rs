@@ -1,13 +1,13 @@
-//! Square clusters of cells, and their entrances, for HPA* on a flat grid or a planet.
+//! Square clusters of cells, and their entrances, for HPA* on a planet.
 //!
 //! As in the paper, entrances are picked from the pairs of cells that face each other across a border.
 //!
 //! Invariant: both clusters at a border see the same pairs and rate them alike, so they pick the same
 //! entrances with no word between them.
 
-use super::{CellGraph, DIRECTIONS, Layout, Position, border};
 use crate::base::bits::ones;
 use crate::base::memory::{AllocResult, Growable};
+use crate::cells::{CellGraph, DIRECTIONS, Layout, Position, border};
 use crate::hierarchy::{
     Cluster, ClusterGraph, Clustered, Entrances, Exit, Regions, Traffic, Transition,
 };
