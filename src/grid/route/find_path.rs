@@ -405,7 +405,7 @@ impl Request {
                 }
                 Strategy::Overlay(overlay) => {
                     (outcome.nodes, cost) =
-                        overlay.walk(grid, &settings.agent, &self.goals, &outcome.nodes)?;
+                        overlay.walk(grid, &settings.agent, &self.goals, (&outcome.nodes, cost))?;
                 }
             }
             outcome.cost = Some(cost);

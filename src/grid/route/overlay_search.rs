@@ -94,17 +94,21 @@ impl OverlaySearch {
         Ok(())
     }
 
-    /// Every cell of a path that this pass has found, as far as it can be walked, and their cost.
+    /// Every cell of a path that this pass has found at some cost, as far as it can be walked, and what
+    /// that costs.
     pub fn walk(
         &self,
         grid: &mut Grid,
         agent: &Agent,
         goals: &Goals,
-        path: &[Node],
+        (path, mut cost): (&[Node], f64),
     ) -> AllocResult<(Vec<Node>, f64)> {
         let (view, mut nodes) = self.unpack(grid, agent, goals, path)?;
-        let (length, cost) = walkable_part(&view, &nodes);
-        nodes.truncate(length);
+        if self.pass == Pass::IgnoringAvoid {
+            let length;
+            (length, cost) = walkable_part(&view, &nodes);
+            nodes.truncate(length);
+        }
         Ok((nodes, cost))
     }
 

@@ -17,13 +17,21 @@ const END: u8 = 8;
 /// A bit for each gate on a block's four lines: the two along x, then the two along z.
 pub type Gates = [u64; 4];
 
-/// A route from one gate to another.
+/// A route from one gate to another. It is packed, since a search waits mostly for these to load.
 #[derive(Clone, Copy)]
+#[repr(C, packed)]
 pub struct Arc {
     pub cost: f64,
-    pub to: Node,
-    /// Where its steps begin among the block's paths. They lead from `to` back to the first gate.
-    path: u32,
+    /// Where it ends, from the block's lowest corner.
+    x: u8,
+    z: u8,
+}
+
+impl Arc {
+    #[inline(always)]
+    pub fn end(self, square: Square) -> Position {
+        square.low.moved((self.x.into(), self.z.into()), 1)
+    }
 }
 
 /// The cells from `low` to `side` beyond it, on both axes. Some may lie outside the grid.
@@ -61,7 +69,9 @@ pub struct Block {
     /// Where the arcs begin for each cell of each line, and where the last ones end.
     first_arcs: Vec<u16>,
     arcs: Vec<Arc>,
+    /// For each arc, the steps from its end back to its first gate, and where they begin.
     paths: Vec<u8>,
+    first_steps: Vec<u32>,
 }
 
 impl Block {
@@ -81,7 +91,8 @@ impl Block {
             cells.extend(ones(bits).map(|offset| first.moved(along, offset as i32)));
         }
 
-        let (mut arcs, mut paths, mut directions) = (Vec::new(), Vec::new(), [0; CELLS]);
+        let (mut arcs, mut paths, mut first_steps) = (Vec::new(), Vec::new(), Vec::new());
+        let mut directions = [0; CELLS];
         let offsets = view.layout.offsets();
         let bounds = view.layout.bounds();
         solver.load(view, square.rect().clipped_to(bounds), !is_exact);
@@ -109,14 +120,15 @@ impl Block {
                 let Some(steps) = solver.trace((lane, source), target, &mut directions) else {
                     continue;
                 };
-                let to = view.layout.node(target);
-                let (mut node, mut length) = (to, 0.0);
+                let (mut node, mut length) = (view.layout.node(target), 0.0);
                 for direction in steps.iter().map(|&direction| usize::from(direction) % 8) {
                     length += view.weights.at(node) * LENGTHS[direction];
                     node = node.wrapping_add_signed(offsets[direction]);
                 }
                 let cost = length * view.config.cell_size;
-                arcs.try_push(Arc { cost, to, path: paths.len() as u32 })?;
+                let (x, z) = ((target.x - square.low.x) as u8, (target.z - square.low.z) as u8);
+                arcs.try_push(Arc { cost, x, z })?;
+                first_steps.try_push(paths.len() as u32)?;
                 let (pairs, rest) = steps.as_chunks();
                 for &[first, second] in pairs {
                     paths.try_push(first | second << 4)?;
@@ -130,27 +142,36 @@ impl Block {
         for index in 1..first_arcs.len() {
             first_arcs[index] = first_arcs[index].max(first_arcs[index - 1]);
         }
-        // Copied, so that they take no more memory than they fill.
-        let (arcs, paths) =
-            (memory::collected(arcs.iter().copied())?, memory::collected(paths.iter().copied())?);
-        Ok(Self { gates, first_arcs, arcs, paths })
+        Ok(Self {
+            gates,
+            first_arcs,
+            arcs: fitted(&arcs)?,
+            paths: fitted(&paths)?,
+            first_steps: fitted(&first_steps)?,
+        })
     }
 
-    /// None unless the cell is a gate.
+    /// The arcs that leave a cell, which are none unless it is a gate, and the index of the first.
     #[inline(always)]
-    pub fn arcs_from(&self, square: Square, cell: Position) -> &[Arc] {
+    pub fn arcs_from(&self, square: Square, cell: Position) -> (&[Arc], usize) {
         let Some((line, at)) = square.locate(cell) else {
-            return &[];
+            return (&[], 0);
         };
         let index = line * (square.side as usize + 1) + at;
-        &self.arcs[self.first_arcs[index].into()..self.first_arcs[index + 1].into()]
+        let first = self.first_arcs[index].into();
+        (&self.arcs[first..self.first_arcs[index + 1].into()], first)
     }
 
-    /// Appends the cells before an arc's last one, back to its first.
-    pub fn unpack(&self, arc: Arc, layout: &Layout, nodes: &mut Vec<Node>) -> AllocResult {
+    /// Appends the cells of an arc that come before `node`, its last, back to its first.
+    pub fn unpack(
+        &self,
+        arc: usize,
+        mut node: Node,
+        layout: &Layout,
+        nodes: &mut Vec<Node>,
+    ) -> AllocResult {
         let offsets = layout.offsets();
-        let mut node = arc.to;
-        for nibble in 2 * arc.path as usize.. {
+        for nibble in 2 * self.first_steps[arc] as usize.. {
             let direction = self.paths[nibble / 2] >> (nibble % 2 * 4) & 15;
             let Some(&offset) = offsets.get(usize::from(direction)) else {
                 break;
@@ -162,6 +183,14 @@ impl Block {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        self.first_arcs.heap_bytes() + self.arcs.heap_bytes() + self.paths.heap_bytes()
+        self.first_arcs.heap_bytes()
+            + self.arcs.heap_bytes()
+            + self.paths.heap_bytes()
+            + self.first_steps.heap_bytes()
     }
+}
+
+/// A copy that takes no more memory than it fills.
+fn fitted<T: Copy>(items: &[T]) -> AllocResult<Vec<T>> {
+    memory::collected(items.iter().copied())
 }

@@ -6,10 +6,10 @@
 //! opened small block is found if it can be reached.
 
 use super::bellman_ford::directions_within;
-use super::block::{Arc, Block};
+use super::block::{Arc, Block, Square};
 use super::gates::EXACT_DEPTH;
 use super::{LEVEL_SHIFT, Overlay, OverlayKind, SIDE, Tiling};
-use crate::base::bits::{Bits, ones};
+use crate::base::bits::Bits;
 use crate::base::memory::{self, AllocResult, Growable, OutOfMemory};
 use crate::cells::{DiagonalPolicy, Layout, Moves, Position, Rect};
 use crate::grid::algo::astar::{GridSpace, Objective};
@@ -139,7 +139,14 @@ pub struct OverlaySpace<'a, G> {
     map: Map<'a>,
     detail: &'a Detail,
     cells: GridSpace<'a, G>,
-    estimates: [Estimate; 64],
+    offers: Vec<Offer>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Offer {
+    to: Node,
+    cost: f64,
+    estimate: Estimate,
 }
 
 impl<'a, G: Objective> OverlaySpace<'a, G> {
@@ -154,20 +161,20 @@ impl<'a, G: Objective> OverlaySpace<'a, G> {
             map: Map { view, overlay, goals },
             detail,
             cells: GridSpace::new(view, objective),
-            estimates: [Estimate::default(); 64],
+            offers: Vec::new(),
         }
     }
 }
 
 impl Map<'_> {
-    /// Shows `visit` the arcs that leave a node in each block that is not opened, and returns the
-    /// directions in which it may step cell by cell.
+    /// Shows `visit` each block that holds a node and is not opened, with its square and the node's cell,
+    /// and returns the directions in which it may step cell by cell.
     #[inline(always)]
     fn each_block(
         &mut self,
         detail: &Detail,
         node: Node,
-        mut visit: impl FnMut(&Block, &[Arc]) -> AllocResult,
+        mut visit: impl FnMut(&Block, Square, Position) -> AllocResult,
     ) -> AllocResult<u8> {
         let layout: Layout = self.view.layout;
         let opened = match detail {
@@ -205,7 +212,7 @@ impl Map<'_> {
                     };
                 let square = self.overlay.levels[level].tiling.square(block);
                 let block = self.overlay.block(self.view, level, block)?;
-                visit(block, block.arcs_from(square, cell))?;
+                visit(block, square, cell)?;
             }
         }
         Ok(directions)
@@ -227,11 +234,14 @@ impl Detail {
             // The search took the cheapest of the ways between the two, and a step is as good as an arc.
             let (length, mut least) = (nodes.len(), view.step_cost(pair[0], pair[1]));
             nodes.try_push(pair[0])?;
-            map.each_block(self, pair[0], |block, arcs| {
-                if let Some(&arc) = arcs.iter().find(|arc| arc.to == pair[1] && arc.cost < least) {
-                    least = arc.cost;
+            map.each_block(self, pair[0], |block, square, cell| {
+                let ((arcs, first), end) =
+                    (block.arcs_from(square, cell), view.layout.position(pair[1]));
+                let is_cheaper = |arc: &Arc| arc.end(square) == end && { arc.cost } < least;
+                if let Some(index) = arcs.iter().position(is_cheaper) {
+                    least = arcs[index].cost;
                     nodes.truncate(length);
-                    block.unpack(arc, &view.layout, &mut nodes)?;
+                    block.unpack(first + index, pair[1], &view.layout, &mut nodes)?;
                 }
                 Ok(())
             })?;
@@ -255,26 +265,30 @@ impl<G: Objective> Space for OverlaySpace<'_, G> {
         cost: f64,
         frontier: &mut Frontier<Q, S>,
     ) -> AllocResult {
+        // In three loops, with no branch on what they load, so that their cache misses overlap.
+        let (offers, mut count) = (&mut self.offers, 0);
         let GridSpace { layout, objective, .. } = &self.cells;
-        let estimates = &mut self.estimates;
-        let directions = self.map.each_block(self.detail, node, |_, arcs| {
-            for arcs in arcs.chunks(64) {
-                // In three loops without branches between, so that their cache misses overlap.
-                let mut improved = 0;
-                for (index, arc) in arcs.iter().enumerate() {
-                    improved |= u64::from(frontier.improves(arc.to, cost + arc.cost)) << index;
-                }
-                for index in ones(improved).map(|index| index as usize % 64) {
-                    let to = arcs[index].to;
-                    estimates[index] = objective.estimate(to, layout.position(to));
-                }
-                for index in ones(improved).map(|index| index as usize % 64) {
-                    let arc = arcs[index];
-                    frontier.reach(arc.to, node, cost + arc.cost, estimates[index])?;
-                }
+        let directions = self.map.each_block(self.detail, node, |block, square, cell| {
+            let (arcs, _) = block.arcs_from(square, cell);
+            if offers.len() < count + arcs.len() {
+                offers.extend_to(count + arcs.len(), Offer::default())?;
+            }
+            for arc in arcs {
+                let (to, cost) = (layout.node(arc.end(square)), cost + arc.cost);
+                (offers[count].to, offers[count].cost) = (to, cost);
+                count += usize::from(frontier.improves(to, cost));
             }
             Ok(())
         })?;
+        for offer in &mut offers[..count] {
+            offer.estimate = objective.estimate(offer.to, layout.position(offer.to));
+        }
+        for offer in &offers[..count] {
+            // Two blocks may each have an arc to the same gate.
+            if frontier.improves(offer.to, offer.cost) {
+                frontier.reach(offer.to, node, offer.cost, offer.estimate)?;
+            }
+        }
         if directions != 0 {
             self.cells.expand_toward(directions, node, cost, frontier)?;
         }
