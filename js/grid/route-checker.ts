@@ -16,6 +16,9 @@ export interface CheckRouteOptions extends AgentOptions {
 
 type Cells = readonly unknown[];
 
+/** Cells to walk, by how many steps the first and the last lie from the route's end. */
+type Part = [farthest: number, nearest: number];
+
 /** A list of cells as it could last be followed. All is counted from its end, which a `shift` keeps. */
 interface Known {
   readonly grid: symbol;
@@ -85,6 +88,10 @@ function readInteger(result: ResultReader): number {
   return result.integer();
 }
 
+function readPart(result: ResultReader): Part {
+  return [result.integer(), result.integer()];
+}
+
 /** Checks routes on one grid. It trusts only what it saw itself, and never a route's `revision`. */
 export class RouteChecker {
   readonly #handle: Handle<GridCore>;
@@ -125,14 +132,14 @@ export class RouteChecker {
     );
     if (!result.boolean()) return undefined;
     const generation: number = result.number();
-    const stretches: number[] = result.list(readInteger);
+    const parts: Part[] = result.list(readPart);
 
     // A stretch that has lost its first cell may have lost others.
-    const head: number = Math.floor((cells.length - 1) / STRETCH);
-    if (endOf(head + 1, cells, known.steps) < 0) stretches.unshift(head);
-    for (const stretch of stretches) {
-      const first: number = Math.max(endOf(stretch + 1, cells, known.steps), from);
-      const end: number = endOf(stretch, cells, known.steps) + 1;
+    const last: number = cells.length - 1;
+    if (last < known.steps) parts.unshift([last, last - (last % STRETCH)]);
+    for (const [farthest, nearest] of parts) {
+      const first: number = Math.max(last - farthest, from);
+      const end: number = last - nearest + 1;
       const fault: number = first < end ? this.#walk(cells, first, end, agent) : -1;
       if (fault >= 0) return fault;
     }

@@ -28,12 +28,12 @@ impl EditedBox {
         [self.low.moved((-1, -1), footprint.size as i32 - 1), self.high]
     }
 
-    /// Whether it may have changed a step into a cell that is at most `steps` from `cell`.
-    pub fn is_near(&self, cell: Position, steps: i32, footprint: Footprint) -> bool {
+    /// The fewest steps from `cell` to one whose way in the edit may have changed.
+    pub fn steps_from(&self, cell: Position, footprint: Footprint) -> i32 {
+        let [low, high] = self.covering(footprint);
+        let gap = (low.x - cell.x).max(cell.x - high.x).max(low.z - cell.z).max(cell.z - high.z);
         // A diagonal step depends on the cells beside it.
-        let ([low, high], reach) = (self.covering(footprint), steps + 1);
-        (low.x - reach..=high.x + reach).contains(&cell.x)
-            && (low.z - reach..=high.z + reach).contains(&cell.z)
+        (gap - 1).max(0)
     }
 }
 
@@ -105,7 +105,7 @@ mod tests {
             let Some(boxes) = log.after(since.into()) else { continue };
             answered += 1;
             for &(_, cell) in changes.iter().filter(|change| change.0 > since) {
-                assert!(boxes.iter().any(|edited| edited.is_near(cell, 0, Footprint::CELL)));
+                assert!(boxes.iter().any(|edited| edited.steps_from(cell, Footprint::CELL) == 0));
             }
         }
         assert!((150..390).contains(&answered), "{answered}");

@@ -108,7 +108,7 @@ test('a route that no edit came near is not walked, whichever search found it', 
   for (const { reads } of counters) assert.equal(reads, 0);
   grid.setCell(at(200, 2), { blocked: true });
   for (const each of routes) assert.equal(grid.checkRoute(each), -1);
-  for (const { reads } of counters) assert.ok(reads > 0 && reads < 140, `${reads} cells were read`);
+  for (const { reads } of counters) assert.ok(reads > 0 && reads < 10, `${reads} cells were read`);
 });
 
 test('a revision that comes round again, or belongs to another grid, is not trusted', () => {

@@ -3,12 +3,12 @@
 //! The cells are JavaScript's, and reading them is what takes the time. So a long route that could be
 //! followed leaves a [`RouteOutline`], and a stretch of it is walked again only if an edit came near.
 //!
-//! Invariant: a step goes one cell, so a stretch of *n* steps stays within *n* / 2 of the point
-//! halfway between its ends.
+//! Invariant: a step goes one cell, so a stretch cannot touch an edit in fewer steps from either
+//! of its ends than the edit lies from that end.
 
 use crate::base::error::Result;
 use crate::base::memory::{self, AllocResult, Growable};
-use crate::cells::{Cell, DIRECTIONS, Footprint, Layout, Position};
+use crate::cells::{Cell, DIRECTIONS, Footprint};
 use crate::grid::agent::Agent;
 use crate::grid::view::View;
 use crate::grid::{AgentOptions, Grid};
@@ -52,13 +52,14 @@ impl Grid {
         Ok(Some(RouteOutline { generation: self.generation, footprint, ends }))
     }
 
-    /// The generation now, and the stretches that edits have come near, in the order that the route
-    /// takes them. `None` if the outline is no help.
+    /// The generation now, and the parts of stretches that edits may have touched, in the order that
+    /// the route takes them: the steps from its last cell back to each part's first, and to its last.
+    /// `None` if the outline is no help.
     pub fn edited_stretches(
         &self,
         route: &RouteOutline,
         options: &AgentOptions,
-    ) -> Result<Option<(f64, Vec<u32>)>> {
+    ) -> Result<Option<(f64, Vec<[u32; 2]>)>> {
         let layout = &self.terrain.layout;
         let Agent { footprint, avoid, .. } = Agent::new(options, layout)?;
         let is_same_agent = footprint == route.footprint && avoid.is_empty();
@@ -68,11 +69,18 @@ impl Grid {
         };
         let mut stretches = Vec::new();
         for (stretch, ends) in route.ends.windows(2).enumerate().rev() {
-            let middle = halfway(layout, ends[0], ends[1]);
-            // One more, since the middle was rounded.
-            let steps = ROUTE_STRETCH as i32 / 2 + 1;
-            if edits.iter().any(|edit| edit.is_near(middle, steps, footprint)) {
-                stretches.try_push(stretch as u32)?;
+            let (one, other) = (layout.position(ends[0]), layout.position(ends[1]));
+            let (mut nearest, mut farthest) = (i32::MAX, 0);
+            for edit in edits {
+                let from = edit.steps_from(one, footprint);
+                let to = ROUTE_STRETCH as i32 - edit.steps_from(other, footprint);
+                if from <= to {
+                    (nearest, farthest) = (nearest.min(from), farthest.max(to));
+                }
+            }
+            if nearest <= farthest {
+                let passed = (stretch * ROUTE_STRETCH) as u32;
+                stretches.try_push([passed + farthest as u32, passed + nearest as u32])?;
             }
         }
         Ok(Some((self.generation, stretches)))
@@ -110,11 +118,6 @@ impl Grid {
 
 /// Stands for any cell outside the grid. It is a corner of the blocked border.
 const OUTSIDE: Node = 0;
-
-fn halfway(layout: &Layout, one: Node, other: Node) -> Position {
-    let (one, other) = (layout.position(one), layout.position(other));
-    Position { x: (one.x + other.x) / 2, z: (one.z + other.z) / 2 }
-}
 
 /// Staying on an open cell counts as a step.
 fn can_step(view: &View, from: Node, to: Node) -> bool {

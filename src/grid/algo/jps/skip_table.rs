@@ -16,7 +16,7 @@ use crate::search::Node;
 
 /// One piece of building clears this much memory, or works out a square of cells of this side.
 const PIECE_BYTES: usize = 256 << 10;
-const SQUARE: u32 = 96;
+const SQUARE: u32 = 80;
 
 /// The length of a jump that has to be scanned for.
 pub const FAR: u8 = u8::MAX;
