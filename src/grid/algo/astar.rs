@@ -59,7 +59,7 @@ impl<'a, G> GridSpace<'a, G> {
             moves: view.moves(),
             weights: view.weights,
             cell_size: view.config.cell_size,
-            offsets: DIRECTIONS.map(|(x, z)| z * view.layout.stride as i32 + x),
+            offsets: view.layout.offsets(),
             objective,
         }
     }
@@ -75,6 +75,20 @@ impl<G: Objective> Space for GridSpace<'_, G> {
     #[inline(always)]
     fn expand<Q: Queue, S: Store>(
         &mut self,
+        node: Node,
+        cost: f64,
+        frontier: &mut Frontier<Q, S>,
+    ) -> AllocResult {
+        self.expand_toward(u8::MAX, node, cost, frontier)
+    }
+}
+
+impl<G: Objective> GridSpace<'_, G> {
+    /// Offers only the steps whose bits are set in `directions`.
+    #[inline(always)]
+    pub fn expand_toward<Q: Queue, S: Store>(
+        &self,
+        directions: u8,
         node: Node,
         cost: f64,
         frontier: &mut Frontier<Q, S>,
@@ -96,7 +110,8 @@ impl<G: Objective> Space for GridSpace<'_, G> {
         }
 
         let here = self.layout.position(node);
-        for direction in ones((improved & self.objective.moves(&self.moves, node)).into()) {
+        let moves = directions & self.objective.moves(&self.moves, node);
+        for direction in ones((improved & moves).into()) {
             let (x, z) = DIRECTIONS[direction as usize];
             let next = node.wrapping_add_signed(self.offsets[direction as usize]);
             let estimate = self.objective.estimate(next, here.moved((x, z), 1));

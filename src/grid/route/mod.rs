@@ -5,8 +5,11 @@ mod check;
 mod find_path;
 mod objective;
 mod options;
+mod overlay_search;
+mod prepare;
 mod result;
 mod sliced;
+mod strategy;
 
 pub use batch::PathBatch;
 pub use check::{ROUTE_STRETCH, RouteCheck, RouteOutline};
