@@ -220,7 +220,7 @@ impl Landmarks {
         let bounds = view.passability.known_islands().bounds(island);
         let mut wanted = [None; MAX_TABLES];
         for (table, wanted) in wanted.iter_mut().enumerate().take(self.costs.tables) {
-            let anchor = Goals::one(anchor(bounds, table), GoalShape::default());
+            let anchor = Goals::one(anchor(bounds, table, self.costs.tables), GoalShape::default());
             let nearest = nearest_on_island(view.passability, island, &anchor, u32::MAX);
             *wanted = nearest.map(|(cell, _)| self.layout.node(cell));
         }
@@ -310,13 +310,14 @@ impl Landmarks {
     }
 }
 
-/// The point on the border of `bounds` that a table's landmark is nearest to. The first tables get the
-/// corners, and later ones fill the gaps. Opposite points go to tables of opposite directions.
-fn anchor(Rect { low, high }: Rect, table: usize) -> Position {
-    /// In eighths of a side.
-    const OFFSETS: [i32; MAX_TABLES / 4] = [0, 4, 2, 6, 1, 5, 3, 7];
-    let between = |from: i32, to: i32| from + (to - from) * OFFSETS[table / 4] / 8;
-    match (table + table / 4 + table / 8) % 4 {
+/// The point on the border of `bounds` that a table's landmark is nearest to. However many tables there
+/// are, those of each direction are spread evenly, and so are the first [`FEWER_TABLES`] together.
+fn anchor(Rect { low, high }: Rect, table: usize, tables: usize) -> Position {
+    // In eighths of a side, clockwise from the lowest corner.
+    let spread = usize::from((table as u8 / 2).reverse_bits() >> 3);
+    let around = spread + table % 2 * MAX_TABLES / tables.min(FEWER_TABLES);
+    let between = |from: i32, to: i32| from + (to - from) * (around % 8) as i32 / 8;
+    match around / 8 % 4 {
         0 => Position { x: between(low.x, high.x), z: low.z },
         1 => Position { x: high.x, z: between(low.z, high.z) },
         2 => Position { x: between(high.x, low.x), z: high.z },
