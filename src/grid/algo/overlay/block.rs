@@ -151,6 +151,16 @@ impl Block {
         })
     }
 
+    /// Reads all arcs into the processor's cache. One pass waits for memory far less than a search does
+    /// that comes for them a few at a time.
+    #[inline(never)]
+    pub fn prefetch(&self) {
+        let per_cache_line = 64 / size_of::<Arc>();
+        let arcs = self.arcs.iter().step_by(per_cache_line).fold(0, |all, arc| all ^ arc.x);
+        let firsts = self.first_arcs.iter().step_by(32).fold(0, |all, first| all ^ first);
+        std::hint::black_box((arcs, firsts));
+    }
+
     /// The arcs that leave a cell, which are none unless it is a gate, and the index of the first.
     #[inline(always)]
     pub fn arcs_from(&self, square: Square, cell: Position) -> (&[Arc], usize) {

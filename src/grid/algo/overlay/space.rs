@@ -32,6 +32,8 @@ enum State {
     Unknown,
     Opened,
     Closed,
+    /// Closed, and its arcs have been read into the cache.
+    Fetched,
 }
 
 /// Where one search goes cell by cell.
@@ -211,7 +213,11 @@ impl Map<'_> {
                         continue;
                     };
                 let square = self.overlay.levels[level].tiling.square(block);
+                let state = &opened.states[level][self.overlay.levels[level].tiling.index(block)];
                 let block = self.overlay.block(self.view, level, block)?;
+                if state.replace(State::Fetched) != State::Fetched {
+                    block.prefetch();
+                }
                 visit(block, square, cell)?;
             }
         }
