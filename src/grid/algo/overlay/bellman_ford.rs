@@ -144,11 +144,11 @@ impl BellmanFord {
         let first_of = |row: usize| view.layout.node(rect.low.moved((-1, row as i32 - 1), 1));
         let mut open = [0; 64];
         let (mut total, mut count, mut least, mut most) = (0.0, 0.0, f64::INFINITY, 0.0);
-        for row in 1..height + 1 {
+        for (row, open) in (1..).zip(&mut open[1..height + 1]) {
             let half = |from: u32| view.passability.open.window_from(first_of(row) + from) as u32;
             let cells = u64::from(half(0)) | u64::from(half(32.min(width))) << 32;
-            open[row] = cells & low_bits(width) << 1;
-            for weight in ones(open[row]).map(|x| view.weights.at(first_of(row) + x)) {
+            *open = cells & low_bits(width) << 1;
+            for weight in ones(*open).map(|x| view.weights.at(first_of(row) + x)) {
                 (total, count) = (total + weight, count + 1.0);
                 least = if weight < least { weight } else { least };
                 most = if weight > most { weight } else { most };
@@ -159,9 +159,9 @@ impl BellmanFord {
         (self.rect, self.open) = (rect, [open, transposed(&open)]);
         (self.min_weight, self.max_weight) = (least, most);
 
-        for row in 1..height + 1 {
+        for (row, &open) in (1..).zip(&open[1..height + 1]) {
             let rows = directions_within(row == 1, row == height).rotate_left(2);
-            for column in ones(open[row]) {
+            for column in ones(open) {
                 let (node, index) = (first_of(row) + column, row * STRIDE + column as usize);
                 let columns = directions_within(column == 1, column == width);
                 let (moves, weight) =

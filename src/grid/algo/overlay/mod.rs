@@ -164,9 +164,9 @@ impl Overlay {
         }
     }
 
-    /// Builds a block or a few, and says whether all are now current.
+    /// Builds one block, and says whether all are now current.
     pub fn build_some(&mut self, view: &View) -> AllocResult<bool> {
-        let mut small_blocks = 0;
+        let mut has_built = false;
         for level in 0..self.levels.len() {
             let tiling = self.levels[level].tiling;
             for index in self.levels[level].first_stale..tiling.count() {
@@ -174,13 +174,13 @@ impl Overlay {
                 if self.levels[level].slots[index].is_current {
                     continue;
                 }
-                if small_blocks > 0 {
+                if has_built {
                     return Ok(false);
                 }
                 let columns = tiling.last.x + 1;
                 let block = Position { x: index as i32 % columns, z: index as i32 / columns };
                 self.refresh(view, level, block)?;
-                small_blocks += 1;
+                has_built = true;
             }
             self.levels[level].first_stale = tiling.count();
         }
