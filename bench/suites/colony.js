@@ -38,7 +38,7 @@ function play(isPacked) {
 
   /** @param {number} deadline */
   function plan(deadline) {
-    if (!grid.prepare({ mode: 'auto', maxMs: 1 })) return;
+    grid.prepare({ mode: 'auto', maxMs: 1 });
     for (const unit of waiting) {
       if (performance.now() >= deadline) return;
       waiting.delete(unit);

@@ -31,6 +31,10 @@ import {
 /** The options of `findPaths`, which returns no points. */
 export type BatchOptions = Omit<SearchOptions, 'y' | 'smooth' | 'radius'>;
 
+/** The options of `isReachable`. */
+export type ReachOptions = AgentOptions &
+  Pick<SearchOptions, 'within' | 'goalSize' | 'lineOfSight'>;
+
 /** What to build tables for. */
 export interface PrepareOptions extends Omit<AgentOptions, 'avoid'> {
   /** The mode that later searches will use. */
@@ -50,15 +54,8 @@ export const CONFIG_KEYS: readonly string[] = [
   'defaultCost',
 ];
 const AGENT_KEYS: readonly string[] = ['filter', 'agentSize', 'avoid'];
-const BATCH_KEYS: readonly string[] = [
-  'mode',
-  'maxVisited',
-  'partial',
-  'within',
-  'goalSize',
-  'lineOfSight',
-  ...AGENT_KEYS,
-];
+const REACH_KEYS: readonly string[] = ['within', 'goalSize', 'lineOfSight', ...AGENT_KEYS];
+const BATCH_KEYS: readonly string[] = ['mode', 'maxVisited', 'partial', ...REACH_KEYS];
 const SEARCH_KEYS: readonly string[] = [...BATCH_KEYS, 'y', 'smooth', 'radius'];
 
 const writeMode: Write = variantWriter(constants.searchModes);
@@ -172,6 +169,7 @@ export const OPTION_KEYS = {
   agent: AGENT_KEYS,
   checkRoute: ['from', ...AGENT_KEYS],
   flowField: ['goalCosts', 'maxCost', 'live', ...AGENT_KEYS],
+  reach: REACH_KEYS,
   batch: BATCH_KEYS,
   search: SEARCH_KEYS,
   worldSearch: [...SEARCH_KEYS, 'exactEnds'],

@@ -8,7 +8,7 @@ import { version } from '../generated/version.js';
 import { constants, type Limits } from './core.js';
 
 export { WayfinderError } from '../runtime/errors.js';
-export type { BatchOptions, PrepareOptions } from './arguments.js';
+export type { BatchOptions, PrepareOptions, ReachOptions } from './arguments.js';
 export type {
   AgentFilter,
   AgentOptions,

@@ -1,7 +1,7 @@
 // Reads as few of a route's cells as the core needs to check it. src/grid/route/check.rs has the rules.
 
 import { ArgWriter, type ResultReader } from '../runtime/codec.js';
-import { inEntry } from '../runtime/errors.js';
+import { inEntry, invalid } from '../runtime/errors.js';
 import type { Handle } from '../runtime/lifetime.js';
 import {
   copyTypedArray,
@@ -127,7 +127,11 @@ export class RouteChecker {
   }
 
   check(route: unknown, options: unknown = {}): number {
-    const cells: Cells = checkCells(object('route', route, 'an object with cells').cells);
+    const fields: Fields = object('route', route, 'an object with cells');
+    const cells: Cells = checkCells(fields.cells);
+    if (!Array.isArray(cells) && Object(fields.offsets).length > 2) {
+      throw invalid('route holds several routes. Pass { cells } with the subarray of one.');
+    }
     const agent: Fields = record('options', options, OPTION_KEYS.checkRoute);
     const from: number = Math.min(checkFrom(agent.from ?? 0), cells.length);
     const known: Known | undefined =

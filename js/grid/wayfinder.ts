@@ -20,6 +20,7 @@ import {
   optionArgs,
   type PrepareOptions,
   prepareArgs,
+  type ReachOptions,
   writeCells,
   writeConfig,
   writeLoosePair,
@@ -264,11 +265,11 @@ export class Wayfinder extends Disposer {
     return true;
   }
 
-  /** Whether `findPath` would find a route. Takes constant time unless `avoid` is given. */
-  isReachable(start: Cell, goal: Cell, options?: AgentOptions): boolean {
+  /** Whether `findPath` would find a route. Takes constant time unless `avoid` or a range is given. */
+  isReachable(start: Cell, goal: Cell, options?: ReachOptions): boolean {
     const from: Cell = checkLoosePair('start', start);
     const to: Cell = checkLoosePair('goal', goal);
-    const args: ArgWriter | undefined = optionArgs(options, OPTION_KEYS.agent);
+    const args: ArgWriter | undefined = optionArgs(options, OPTION_KEYS.reach);
     return this.#handle.use().isReachable(from.x, from.z, to.x, to.z, instance.send(args));
   }
 

@@ -7,7 +7,7 @@ use super::memory::AllocResult;
 
 const MAX_ENTRIES: usize = 32;
 /// What a cache may hold beside its newest entry.
-const MAX_OLDER_BYTES: usize = 256 << 20;
+const MAX_OLDER_BYTES: usize = 512 << 20;
 
 /// A table that knows its size.
 pub trait HeapBytes {

@@ -223,6 +223,8 @@ test('the indices of findPaths are checked as the same cells are', () => {
   assert.ok(faults.size > 2);
   assert.equal(grid.checkRoute({ cells: Uint32Array.of(grid.size) }), 0);
 
+  const several = grid.findPaths(new Int32Array(8));
+  assertRefused(() => grid.checkRoute(several), 'INVALID_INPUT', /several routes/);
   structuredClone(batch.cells, { transfer: [batch.cells.buffer] });
   assertRefused(() => grid.checkRoute(batch), 'INVALID_INPUT', /detached/);
   assertRefused(

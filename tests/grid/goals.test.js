@@ -21,6 +21,10 @@ test('every mode ends at the cheapest cell in range and in sight of one goal or 
     const options = randomGoalOptions(random);
     const expected = expectedRoute(trial, [goal, ...others], options);
     outcomes.add(`${expected.isFound} ${expected.cost === null}`);
+    if (others.length === 0) {
+      const { partial: _, ...range } = options;
+      assert.equal(grid.isReachable(start, goal, { ...agent, ...range }), expected.isFound);
+    }
     for (const mode of ALL_MODES) {
       const all = { ...agent, ...options, mode };
       const route =

@@ -138,9 +138,10 @@ impl Goals {
             let rect = self.rect(goal).clipped_to(layout.bounds());
             let is_open = |node| terrain.get(node) || rect.contains(layout.position(node));
             let (tracer, eye) = (Tracer { layout, policy, is_open }, LinePoint::centre(from));
+            // Outward, since the walls around a goal then stop its rays at once, wherever the eye is.
             let is_seen = rect.clipped_to(around).cells().any(|cell| {
                 here.squared_distance(Rect::of(cell)) <= range
-                    && tracer.trace(eye, LinePoint::centre(cell), &mut |_, _| {}).is_none()
+                    && tracer.trace(LinePoint::centre(cell), eye, &mut |_, _| {}).is_none()
             });
             if is_seen { 0 } else { range + 1 }
         };

@@ -5,7 +5,7 @@ use crate::base::memory::AllocResult;
 use crate::cells::{Cell, Footprint, RouteStatus};
 use crate::grid::agent::Agent;
 use crate::grid::route::{Request, Settings};
-use crate::grid::{AgentOptions, Grid};
+use crate::grid::{Grid, SearchOptions};
 use crate::search::Node;
 
 impl Grid {
@@ -21,10 +21,14 @@ impl Grid {
         &mut self,
         start: Cell,
         goal: Cell,
-        options: &AgentOptions,
+        options: &SearchOptions,
     ) -> Result<bool> {
         let (start, goal) = self.terrain.layout.locate_ends(start, goal)?;
-        let settings = Settings::for_reachability(Agent::new(options, &self.terrain.layout)?);
+        let settings = Settings {
+            goal_shape: options.goal_shape()?,
+            ..Settings::for_reachability(Agent::new(&options.agent, &self.terrain.layout)?)
+        };
+        settings.check_sight(1, &self.terrain.layout)?;
         match start.zip(goal) {
             Some((start, goal)) => Ok(self.connects(start, goal, &settings)?),
             None => Ok(false),
@@ -38,12 +42,15 @@ impl Grid {
         settings: &Settings,
     ) -> AllocResult<bool> {
         let passability = self.passability(settings.agent.footprint)?;
-        if settings.agent.avoid.is_empty() && passability.moves().is_symmetric() {
+        if settings.agent.avoid.is_empty()
+            && settings.goal_shape.is_cell()
+            && passability.moves().is_symmetric()
+        {
             return Ok(passability
                 .island_at(start)?
                 .is_some_and(|island| passability.is_on(island, goal)));
         }
-        // The islands know nothing of avoided cells, or of direction.
+        // The islands know nothing of ranges, of avoided cells, or of direction.
         let outcome =
             Request::to_one(self, settings, Some(start), Some(goal))?.solve(self, settings)?;
         Ok(outcome.status == RouteStatus::Found)

@@ -128,7 +128,7 @@ impl Settings {
             partial: options.partial,
             smooth: options.smooth,
             radius: check_radius(options, grid.config.cell_size)?,
-            goal_shape: check_goal_shape(options)?,
+            goal_shape: options.goal_shape()?,
             ignores_weights: false,
         };
         settings.check_sight(1, &grid.terrain.layout)?;
@@ -167,23 +167,26 @@ impl Settings {
     }
 }
 
-fn check_goal_shape(options: &SearchOptions) -> Result<GoalShape> {
-    let longest = f64::from(LIMITS.dimension);
-    let GoalSize { width, height } =
-        options.goal_size.unwrap_or(GoalSize { width: 1.0, height: 1.0 });
-    let extent = |name, size| check::integer(name, size, 1.0, longest).map(|size| size as i32 - 1);
-    let within = check::number("within", options.within.unwrap_or(0.0), 0.0, f64::INFINITY)?;
-    // Compared as a distance, so that `Math.sqrt(13)` takes in an offset of 2 and 3.
-    let within = within.min(2.0 * longest);
-    let mut range = (within * within) as u32 + 1;
-    while f64::from(range).sqrt() > within {
-        range -= 1;
+impl SearchOptions {
+    pub(crate) fn goal_shape(&self) -> Result<GoalShape> {
+        let longest = f64::from(LIMITS.dimension);
+        let GoalSize { width, height } =
+            self.goal_size.unwrap_or(GoalSize { width: 1.0, height: 1.0 });
+        let extent =
+            |name, size| check::integer(name, size, 1.0, longest).map(|size| size as i32 - 1);
+        let within = check::number("within", self.within.unwrap_or(0.0), 0.0, f64::INFINITY)?;
+        // Compared as a distance, so that `Math.sqrt(13)` takes in an offset of 2 and 3.
+        let within = within.min(2.0 * longest);
+        let mut range = (within * within) as u32 + 1;
+        while f64::from(range).sqrt() > within {
+            range -= 1;
+        }
+        Ok(GoalShape {
+            extent: (extent("goalSize.width", width)?, extent("goalSize.height", height)?),
+            range,
+            needs_sight: self.line_of_sight,
+        })
     }
-    Ok(GoalShape {
-        extent: (extent("goalSize.width", width)?, extent("goalSize.height", height)?),
-        range,
-        needs_sight: options.line_of_sight,
-    })
 }
 
 fn check_radius(options: &SearchOptions, cell_size: f64) -> Result<f64> {

@@ -113,7 +113,7 @@ impl GridCore {
     ) -> Result<bool> {
         let (start, goal) = (Cell { x, z }, Cell { x: to_x, z: to_z });
         let options = read_options(args)?;
-        self.grid.is_reachable(start, goal, &options.search.agent)
+        self.grid.is_reachable(start, goal, &options.search)
     }
 
     #[wasm_bindgen(js_name = islandAt)]
