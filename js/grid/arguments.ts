@@ -36,7 +36,7 @@ export type ReachOptions = AgentOptions &
   Pick<SearchOptions, 'within' | 'goalSize' | 'lineOfSight'>;
 
 /** What to build tables for. */
-export interface PrepareOptions extends Omit<AgentOptions, 'avoid'> {
+export interface PrepareOptions extends Omit<AgentOptions, 'avoid' | 'stopAt'> {
   /** The mode that later searches will use. */
   mode: SearchMode;
   /** Stop after about this many milliseconds. The next call goes on. By default there is no limit. */
@@ -52,10 +52,19 @@ export const CONFIG_KEYS: readonly string[] = [
   'origin',
   'diagonal',
   'defaultCost',
+  'diagonalCost',
 ];
-const AGENT_KEYS: readonly string[] = ['filter', 'agentSize', 'avoid'];
+const AGENT_KEYS: readonly string[] = ['filter', 'agentSize', 'avoid', 'stopAt'];
+const TURN_KEYS: readonly string[] = ['turnCost', 'facing'];
+const LINK_KEYS: readonly string[] = ['from', 'to', 'cost', 'twoWay', 'kind'];
 const REACH_KEYS: readonly string[] = ['within', 'goalSize', 'lineOfSight', ...AGENT_KEYS];
-const BATCH_KEYS: readonly string[] = ['mode', 'maxVisited', 'partial', ...REACH_KEYS];
+const BATCH_KEYS: readonly string[] = [
+  'mode',
+  'maxVisited',
+  'partial',
+  ...TURN_KEYS,
+  ...REACH_KEYS,
+];
 const SEARCH_KEYS: readonly string[] = [...BATCH_KEYS, 'y', 'smooth', 'radius'];
 
 const writeMode: Write = variantWriter(constants.searchModes);
@@ -73,7 +82,7 @@ function pushCell(args: ArgWriter, { x, z }: Cell): void {
 export const EDIT_FORM: EditForm<Cell> = {
   patchKeys: ['blocked', 'cost', 'area'],
   editKeys: ['x', 'z', 'blocked', 'cost', 'area'],
-  terrainKeys: ['blocked', 'costs', 'areas'],
+  terrainKeys: ['blocked', 'costs', 'areas', 'closedSides'],
   cellOf,
   pushCell,
 };
@@ -125,21 +134,57 @@ export function writeConfig(args: ArgWriter, name: string, value: unknown): void
     .optional('cellSize', fields.cellSize, writeNumber)
     .optional('origin', fields.origin, writePair)
     .optional('diagonal', fields.diagonal, writeDiagonal)
-    .optional('defaultCost', fields.defaultCost, writeNumber);
+    .optional('defaultCost', fields.defaultCost, writeNumber)
+    .optional('diagonalCost', fields.diagonalCost, writeNumber);
+}
+
+function writeEdge(args: ArgWriter, name: string, value: unknown): void {
+  const { from, to, blocked, twoWay } = record(name, value, ['from', 'to', 'blocked', 'twoWay']);
+  args
+    .add('from', from, writeLoosePair)
+    .add('to', to, writeLoosePair)
+    .add('blocked', blocked, writeBoolean)
+    .optional('twoWay', twoWay, writeBoolean);
+}
+
+export function writeEdges(args: ArgWriter, name: string, value: unknown): void {
+  args.list(name, array(name, value), 'edge', writeEdge);
+}
+
+/** An entry of `links()` will do, whose id is ignored. */
+export function writeLink(args: ArgWriter, name: string, value: unknown): void {
+  const { from, to, cost, twoWay, kind } = record(name, value, LINK_KEYS, ['id']);
+  args
+    .add('from', from, writeLoosePair)
+    .add('to', to, writeLoosePair)
+    .add('cost', cost, writeNumber)
+    .optional('twoWay', twoWay, writeBoolean)
+    .optional('kind', kind, writeNumber);
 }
 
 function writeAreas(args: ArgWriter, name: string, value: unknown): void {
   args.list(name, arrayLike(name, value), 'area', writeNumber);
 }
 
-export function writeAgentFields(args: ArgWriter, { filter, agentSize, avoid }: Fields): void {
-  if (!args.flag(filter !== undefined || agentSize !== undefined || avoid !== undefined)) return;
-  const { costs, exclude } = record('filter', filter ?? {}, ['costs', 'exclude']);
+function writeKinds(args: ArgWriter, name: string, value: unknown): void {
+  args.list(name, arrayLike(name, value), 'kind', writeNumber);
+}
+
+export function writeAgentFields(args: ArgWriter, fields: Fields): void {
+  const { filter, agentSize, avoid, stopAt } = fields;
+  if (!args.flag((filter ?? agentSize ?? avoid ?? stopAt) !== undefined)) return;
+  const { costs, exclude, linkKinds } = record('filter', filter ?? {}, [
+    'costs',
+    'exclude',
+    'linkKinds',
+  ]);
   args
     .optional('agentSize', agentSize, writeNumber)
     .optional('filter.costs', costs, writeAreaCosts)
     .optional('filter.exclude', exclude, writeAreas)
-    .optional('avoid', avoid, writeCells);
+    .optional('filter.linkKinds', linkKinds, writeKinds)
+    .optional('avoid', avoid, writeCells)
+    .optional('stopAt', stopAt, writeCells);
 }
 
 function writeGoalSize(args: ArgWriter, name: string, value: unknown): void {
@@ -159,6 +204,8 @@ function writeQueryFields(args: ArgWriter, fields: Fields): void {
     .optional('within', fields.within, writeNumber)
     .optional('goalSize', fields.goalSize, writeGoalSize)
     .optional('lineOfSight', fields.lineOfSight, writeBoolean)
+    .optional('turnCost', fields.turnCost, writeNumber)
+    .optional('facing', fields.facing, writeLoosePair)
     .optional('exactEnds', fields.exactEnds, writeBoolean)
     .optional('maxDistance', fields.maxDistance, writeNumber)
     .optional('reachableFrom', fields.reachableFrom, writeLoosePair);
@@ -169,6 +216,7 @@ export const OPTION_KEYS = {
   agent: AGENT_KEYS,
   checkRoute: ['from', ...AGENT_KEYS],
   flowField: ['goalCosts', 'maxCost', 'live', ...AGENT_KEYS],
+  range: [...TURN_KEYS, ...AGENT_KEYS],
   reach: REACH_KEYS,
   batch: BATCH_KEYS,
   search: SEARCH_KEYS,
@@ -205,6 +253,13 @@ export function flowFieldArgs(
     .optional('goalCosts', fields.goalCosts, writeGoalCosts)
     .optional('maxCost', fields.maxCost, writeNumber);
   return [args, args.flag(boolean('live', fields.live ?? false))];
+}
+
+export function visibilityArgs(cell: unknown, radius: unknown, options: unknown = {}): ArgWriter {
+  return new ArgWriter()
+    .add('cell', cell, writeLoosePair)
+    .add('radius', radius, writeNumber)
+    .optional('opaque', record('options', options, ['opaque']).opaque, writeAreas);
 }
 
 /** The arguments of `prepare`, which may be sent many times, and its `maxMs`. */

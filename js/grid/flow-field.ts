@@ -11,7 +11,7 @@ export interface FlowField {
   readonly revision: number;
   /** The cost from a cell to its cheapest goal; `Infinity` with no route, or outside the grid. */
   costAt(cell: Cell): number;
-  /** The neighbour to step to; `null` where the way ends, with no route, or outside the grid. */
+  /** The neighbour or link's end to step to; `null` where the way ends, with no route, or outside the grid. */
   next(cell: Cell): Cell | null;
 }
 
@@ -20,21 +20,24 @@ export interface FlowTables {
   readonly costs: Float64Array;
   /** For each cell, a place in the 3 × 3 square around it, counted row by row. */
   readonly steps: Uint8Array;
+  /** By index, where the way goes on from the cells that take a link. */
+  links: Map<number, number>;
+}
+
+export function readFlowLinks(result: ResultReader): Map<number, number> {
+  return new Map(result.list((): [number, number] => [result.integer(), result.integer()]));
 }
 
 export function readFlowTables(result: ResultReader): FlowTables {
-  return { costs: result.typedArray(), steps: result.typedArray() };
+  return { costs: result.typedArray(), steps: result.typedArray(), links: readFlowLinks(result) };
 }
 
 export function readFlowField(result: ResultReader, width: number): FlowField {
   return fieldOver(readFlowTables(result), result.number(), width);
 }
 
-export function fieldOver(
-  { costs, steps }: FlowTables,
-  revision: number,
-  width: number,
-): FlowField {
+export function fieldOver(tables: FlowTables, revision: number, width: number): FlowField {
+  const { costs, steps } = tables;
   const height: number = steps.length / width;
 
   function indexOf(cell: unknown): number | undefined {
@@ -56,8 +59,9 @@ export function fieldOver(
       if (index === undefined) return null;
       const dx: number = (steps[index] % 3) - 1;
       const dz: number = Math.floor(steps[index] / 3) - 1;
-      if (dx === 0 && dz === 0) return null;
-      return { x: (index % width) + dx, z: Math.floor(index / width) + dz };
+      const next: number | undefined =
+        dx === 0 && dz === 0 ? tables.links.get(index) : index + dz * width + dx;
+      return next === undefined ? null : { x: next % width, z: Math.floor(next / width) };
     },
   };
 }

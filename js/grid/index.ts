@@ -18,17 +18,24 @@ export type {
   CellPatch,
   CellState,
   DiagonalPolicy,
+  EdgeEdit,
   FlowFieldOptions,
   GoalSize,
   GridConfig,
+  GridLink,
+  GridLinkOptions,
   NearestOptions,
   PathBatch,
+  RangeOptions,
+  RouteLink,
   RouteResult,
   RouteStatus,
   SearchMode,
   SearchOptions,
   TerrainArrays,
   TerrainPatch,
+  TurnOptions,
+  VisibilityOptions,
   WayfinderErrorCode,
   WayfinderOptions,
   WayfinderSnapshot,
@@ -45,7 +52,7 @@ export { type PathSearch, Wayfinder } from './wayfinder.js';
 /** The package's version. */
 export const VERSION: string = version;
 
-/** The version of the JSON that `snapshot()` writes for a grid without areas. */
+/** The version of the JSON that `snapshot()` writes for a grid that the original package could hold. */
 export const SNAPSHOT_VERSION: 1 = constants.snapshotVersion;
 
 /** The bounds on input. */

@@ -11,7 +11,13 @@ import {
   type UsingSupport,
 } from '../runtime/lifetime.js';
 import { type FieldCore, type GridCore, instance } from './core.js';
-import { type FlowField, type FlowTables, fieldOver, readFlowTables } from './flow-field.js';
+import {
+  type FlowField,
+  type FlowTables,
+  fieldOver,
+  readFlowLinks,
+  readFlowTables,
+} from './flow-field.js';
 
 /** A flow field that can catch up with its grid. Between updates it stays as it is. */
 export interface LiveFlowField extends FlowField, UsingSupport {
@@ -31,11 +37,13 @@ function evictor(args: Opaque): Evict<FieldCore, GridCore> {
   return (): Reload<FieldCore, GridCore> => builder(args);
 }
 
-function applyChanges({ costs, steps }: FlowTables, result: ResultReader): void {
+function applyChanges(tables: FlowTables, result: ResultReader): void {
+  const { costs, steps } = tables;
   if (result.boolean()) {
     const whole: FlowTables = readFlowTables(result);
     costs.set(whole.costs);
     steps.set(whole.steps);
+    tables.links = whole.links;
     return;
   }
   for (let count: number = result.integer(); count > 0; count--) {
@@ -43,6 +51,7 @@ function applyChanges({ costs, steps }: FlowTables, result: ResultReader): void 
     costs[index] = result.number();
     steps[index] = result.integer();
   }
+  tables.links = readFlowLinks(result);
 }
 
 export function liveFlowField(grid: Handle<GridCore>, args: Opaque, width: number): LiveFlowField {

@@ -6,8 +6,10 @@ import {
   type CellCost,
   type CellState,
   constants,
+  type GridLink,
   type PathBatch,
   type RayHit,
+  type RouteLink,
   type RouteResult,
   type RouteStatus,
   type TerrainArrays,
@@ -48,8 +50,48 @@ export function readCellCosts(result: ResultReader): CellCost[] {
   return cells;
 }
 
+/** The cells of runs along x. */
+export function readCellRuns(result: ResultReader): Cell[] {
+  const cells: Cell[] = new Array(result.integer());
+  for (let runs: number = result.integer(), index: number = 0; runs > 0; runs--) {
+    const first: number = result.integer();
+    const z: number = result.integer();
+    const end: number = first + result.integer();
+    for (let x: number = first; x < end; x++) cells[index++] = { x, z };
+  }
+  return cells;
+}
+
 export function readTerrain(result: ResultReader): TerrainArrays {
-  return { blocked: result.typedArray(), costs: result.typedArray(), areas: result.typedArray() };
+  const terrain: TerrainArrays = {
+    blocked: result.typedArray(),
+    costs: result.typedArray(),
+    areas: result.typedArray(),
+  };
+  if (result.boolean()) terrain.closedSides = result.typedArray<Uint8Array>();
+  return terrain;
+}
+
+export function readLink(result: ResultReader): GridLink {
+  return {
+    id: result.number(),
+    from: readCell(result),
+    to: readCell(result),
+    cost: result.number(),
+    twoWay: result.boolean(),
+    kind: result.integer(),
+  };
+}
+
+function withLinks<Routes extends { links?: RouteLink[] }>(
+  routes: Routes,
+  result: ResultReader,
+): Routes {
+  for (let count: number = result.integer(); count > 0; count--) {
+    routes.links ??= [];
+    routes.links.push({ id: result.number(), kind: result.integer(), index: result.integer() });
+  }
+  return routes;
 }
 
 function readPointsAt(result: ResultReader, y: number): WorldPoint[] {
@@ -57,6 +99,10 @@ function readPointsAt(result: ResultReader, y: number): WorldPoint[] {
 }
 
 export function readRoute(result: ResultReader): RouteResult {
+  return withLinks(readWalk(result), result);
+}
+
+function readWalk(result: ResultReader): RouteResult {
   const status: RouteStatus = readStatus(result);
   const cost: number | null = result.optional(readNumber);
   const visited: number = result.integer();
@@ -96,13 +142,14 @@ export function readRoute(result: ResultReader): RouteResult {
 }
 
 export function readBatch(result: ResultReader): PathBatch {
-  return {
+  const batch: PathBatch = {
     statuses: result.list(readStatus),
     costs: result.typedArray(),
     offsets: result.typedArray(),
     cells: result.typedArray(),
     revision: result.number(),
   };
+  return withLinks(batch, result);
 }
 
 export function readRaycast(result: ResultReader): RaycastResult {

@@ -21,8 +21,11 @@ import {
   type PrepareOptions,
   prepareArgs,
   type ReachOptions,
+  visibilityArgs,
   writeCells,
   writeConfig,
+  writeEdges,
+  writeLink,
   writeLoosePair,
   writeOptions,
 } from './arguments.js';
@@ -33,16 +36,21 @@ import {
   type CellEdit,
   type CellPatch,
   type CellState,
+  type EdgeEdit,
   type FlowFieldOptions,
   type GridConfig,
   GridCore,
+  type GridLink,
+  type GridLinkOptions,
   instance,
   type NearestOptions,
   type PathBatch,
+  type RangeOptions,
   type RouteResult,
   type SearchOptions,
   type TerrainArrays,
   type TerrainPatch,
+  type VisibilityOptions,
   type WayfinderOptions,
   type WayfinderSnapshot,
   type WorldPoint,
@@ -56,7 +64,9 @@ import {
   readBatch,
   readCell,
   readCellCosts,
+  readCellRuns,
   readCellState,
+  readLink,
   readRaycast,
   readTerrain,
 } from './results.js';
@@ -169,6 +179,34 @@ export class Wayfinder extends Disposer {
     return this.#handle.use().setTerrain(instance.send(args));
   }
 
+  /** Closes or opens steps between cells that share a side, all or none, and returns the revision. */
+  setEdges(edges: readonly EdgeEdit[]): number {
+    const args: ArgWriter = new ArgWriter().add('edges', edges, writeEdges);
+    return this.#handle.use().setEdges(instance.send(args));
+  }
+
+  /** A bit for each side that a cell cannot be left by: 1 is +x, 2 is +z, 4 is −x and 8 is −z. */
+  getClosedSides(cell: Cell): number {
+    const { x, z } = checkLoosePair('cell', cell);
+    return this.#handle.use().getClosedSides(x, z);
+  }
+
+  /** Joins any two cells, and returns the link's id. It works while both are open. */
+  addLink(link: GridLinkOptions): number {
+    const args: ArgWriter = new ArgWriter().add('link', link, writeLink);
+    return this.#handle.use().addLink(instance.send(args));
+  }
+
+  /** Removes the link with this id, and returns the revision. */
+  removeLink(id: number): number {
+    return this.#handle.use().removeLink(number('id', id));
+  }
+
+  /** Copies every link, by rising id. */
+  links(): GridLink[] {
+    return instance.result(this.#handle.use().links()).list(readLink);
+  }
+
   /** Copies every cell into row-major arrays. */
   terrain(): TerrainArrays {
     return readTerrain(instance.result(this.#handle.use().terrain()));
@@ -265,7 +303,7 @@ export class Wayfinder extends Disposer {
     return true;
   }
 
-  /** Whether `findPath` would find a route. Takes constant time unless `avoid` or a range is given. */
+  /** Whether `findPath` would find a route. It needs no search unless one-way steps, a range, `avoid` or `stopAt` come into it. */
   isReachable(start: Cell, goal: Cell, options?: ReachOptions): boolean {
     const from: Cell = checkLoosePair('start', start);
     const to: Cell = checkLoosePair('goal', goal);
@@ -280,12 +318,18 @@ export class Wayfinder extends Disposer {
   }
 
   /** Every cell that costs at most `maxCost` to reach: cheapest first, then by index. */
-  cellsWithin(start: Cell, maxCost: number, options?: AgentOptions): CellCost[] {
+  cellsWithin(start: Cell, maxCost: number, options?: RangeOptions): CellCost[] {
     const args: ArgWriter = new ArgWriter()
       .add('start', start, writeLoosePair)
       .add('maxCost', maxCost, writeNumber);
-    writeOptions(args, options, OPTION_KEYS.agent);
+    writeOptions(args, options, OPTION_KEYS.range);
     return readCellCosts(instance.result(this.#handle.use().cellsWithin(instance.send(args))));
+  }
+
+  /** The cells in sight of one, walls included, within `radius` cells of its centre. By rising index. */
+  visibleCells(cell: Cell, radius: number, options?: VisibilityOptions): Cell[] {
+    const args: ArgWriter = visibilityArgs(cell, radius, options);
+    return readCellRuns(instance.result(this.#handle.use().visibleCells(instance.send(args))));
   }
 
   /** The way from every cell to its cheapest goal, with an `update()` that follows later edits. */
@@ -308,7 +352,7 @@ export class Wayfinder extends Disposer {
     return instance.result(this.#handle.use().nearestOpen(instance.send(args))).optional(readCell);
   }
 
-  /** Follows a straight line between world points to the first blocked cell or the border. */
+  /** Follows a straight line between world points to the first blocked cell or wall, or the border. */
   raycast(from: WorldXZ, to: WorldXZ, options?: AgentOptions): RaycastResult {
     const start: WorldXZ = checkLoosePair('from', from);
     const end: WorldXZ = checkLoosePair('to', to);

@@ -212,6 +212,9 @@ export function makeGridCore(source: unknown, options: unknown = {}): MeshCore {
     callback('grid.terrain', grid.terrain).call(grid),
     'an object',
   );
+  if (terrain.closedSides !== undefined) {
+    throw invalid('The grid has closedSides, which a navmesh cannot hold. Block cells instead.');
+  }
   const blocked: ArrayLike<unknown> = arrayLike('blocked', terrain.blocked);
   const args: ArgWriter = new ArgWriter();
   for (const value of [...sizes, x, y, z]) args.push(value);

@@ -11,6 +11,7 @@ import {
   copyAreas,
   copyFlags,
   copyNumbers,
+  copySides,
   type Fields,
   numberField,
   record,
@@ -100,5 +101,6 @@ export function terrainArgs<Cell>(value: unknown, form: EditForm<Cell>, size: nu
   return new ArgWriter()
     .optional('blocked', fields.blocked, layer(copyFlags))
     .optional('costs', fields.costs, layer(copyNumbers))
-    .optional('areas', fields.areas, layer(copyAreas));
+    .optional('areas', fields.areas, layer(copyAreas))
+    .optional('closedSides', fields.closedSides, layer(copySides));
 }

@@ -243,9 +243,17 @@ export function copyFlags(name: string, value: unknown, length: number): Uint8Ar
 }
 
 /** Refuses only what a byte would misread. The core checks the range. */
-export function copyAreas(name: string, value: unknown, length: number): Uint8Array {
-  return copyCells(name, value, length, Uint8Array, (entry: unknown): number => {
+function byteReader(name: string, most: number): (entry: unknown) => number {
+  return (entry: unknown): number => {
     if (typeof entry === 'number' && (entry & 0xff) === entry) return entry;
-    throw wrongType('area', 'an integer from 0 to 63', entry);
-  });
+    throw wrongType(name, `an integer from 0 to ${most}`, entry);
+  };
+}
+
+export function copyAreas(name: string, value: unknown, length: number): Uint8Array {
+  return copyCells(name, value, length, Uint8Array, byteReader('area', 63));
+}
+
+export function copySides(name: string, value: unknown, length: number): Uint8Array {
+  return copyCells(name, value, length, Uint8Array, byteReader('closedSides', 15));
 }

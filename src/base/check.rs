@@ -34,6 +34,11 @@ pub fn area(name: &'static str, area: f64) -> Result<u8> {
     Ok(integer(name, area, 0.0, (AREAS - 1) as f64)? as u8)
 }
 
+/// A bit for each of some areas, or kinds of link.
+pub fn set(name: &'static str, members: &[f64]) -> Result<u64> {
+    members.iter().try_fold(0, |set, &member| Ok(set | 1 << area(name, member)?))
+}
+
 pub fn positive(name: &'static str, value: f64) -> Result<f64> {
     if value.is_finite() && value > 0.0 {
         return Ok(value);

@@ -1,6 +1,8 @@
 //! Atomic edits: everything is checked and all memory taken before the first cell changes.
 
-use super::{CellAddress, CellData, CellPatch, Layout, Terrain, TerrainPatch, check_weight};
+use super::{
+    CellAddress, CellData, CellPatch, Layout, Terrain, TerrainPatch, check_sides, check_weight,
+};
 use crate::base::bits::Bits;
 use crate::base::check::{self, MAX_SAFE_INTEGER};
 use crate::base::error::{Result, error};
@@ -62,8 +64,8 @@ impl Terrain {
 
     /// Sets every cell from flat arrays, as one edit.
     pub fn set_all(&mut self, patch: &TerrainPatch, listener: &mut dyn EditListener) -> Result<()> {
-        let TerrainPatch { blocked, costs, areas } = patch;
-        if blocked.is_none() && costs.is_none() && areas.is_none() {
+        let TerrainPatch { blocked, costs, areas, closed_sides } = patch;
+        if blocked.is_none() && costs.is_none() && areas.is_none() && closed_sides.is_none() {
             return Err(error!(
                 InvalidInput,
                 "The terrain needs at least one list, such as blocked or costs."
@@ -74,6 +76,7 @@ impl Terrain {
         })?;
         self.check_list("costs", costs, |weight| check_weight("cost", weight).map(drop))?;
         self.check_list("areas", areas, |area| check::area("area", area.into()).map(drop))?;
+        self.check_list("closedSides", closed_sides, |sides| check_sides(sides.into()).map(drop))?;
 
         let change_at = |terrain: &Self, index: usize| {
             let node = terrain.layout.node_at(index as u32);
@@ -82,6 +85,7 @@ impl Terrain {
                 blocked: blocked.as_ref().map_or(before.blocked, |flags| flags[index] == 1),
                 weight: costs.as_ref().map_or(before.weight, |weights| weights[index]),
                 area: areas.as_ref().map_or(before.area, |areas| areas[index]),
+                sides: closed_sides.as_ref().map_or(before.sides, |sides| sides[index]),
             };
             (node, after)
         };
@@ -116,6 +120,7 @@ impl Terrain {
             blocked: patch.blocked.unwrap_or(before.blocked),
             weight: check_weight("cost", patch.cost.unwrap_or(before.weight))?,
             area: check::area("area", patch.area.unwrap_or(before.area.into()))?,
+            sides: before.sides,
         };
         Ok((node, after))
     }
@@ -150,7 +155,7 @@ impl Terrain {
     }
 
     /// Applies `count` checked changes to distinct cells.
-    fn commit(
+    pub fn commit(
         &mut self,
         count: usize,
         change_at: &dyn Fn(&Terrain, usize) -> Change,
@@ -180,7 +185,7 @@ impl Terrain {
         Ok(())
     }
 
-    fn next_revision(&self) -> Result<f64> {
+    pub fn next_revision(&self) -> Result<f64> {
         if self.revision < MAX_SAFE_INTEGER {
             return Ok(self.revision + 1.0);
         }

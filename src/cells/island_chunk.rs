@@ -3,7 +3,7 @@
 //!
 //! Invariant: regions are numbered in the reading order of their first cells.
 
-use super::{Layout, Position};
+use super::{ClosedSteps, Layout, LinkIndex, Position, direction_of};
 use crate::base::bits::{Bits, WINDOW, low_bits};
 use crate::base::memory::{self, AllocResult, Growable};
 use crate::base::union_find::UnionFind;
@@ -11,6 +11,29 @@ use crate::search::Node;
 
 /// A chunk's row is one window of a bit set.
 pub const SIDE: u32 = WINDOW;
+
+/// What joins cells into islands.
+#[derive(Clone, Copy)]
+pub struct Connections<'a> {
+    pub open: &'a Bits,
+    /// `None` if no step is closed.
+    pub closed: Option<&'a ClosedSteps>,
+    pub links: Option<&'a LinkIndex>,
+}
+
+impl<'a> Connections<'a> {
+    pub fn among(open: &'a Bits) -> Self {
+        Self { open, closed: None, links: None }
+    }
+
+    /// Whether a step to a neighbour is closed both ways.
+    pub fn is_walled(&self, node: Node, step: (i32, i32)) -> bool {
+        let both = self.closed.map(|closed| closed.masks()[node as usize]).zip(direction_of(step));
+        both.is_some_and(|([leaving, entering], direction)| {
+            (leaving & entering) >> direction & 1 == 1
+        })
+    }
+}
 
 /// Cells that are connected.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,7 +78,7 @@ pub struct Chunk {
     pub edges: Vec<RegionEdge>,
 }
 
-/// Open cells side by side, from `start` up to but not including `end`.
+/// Open cells side by side with no wall between, from `start` up to but not including `end`.
 #[derive(Clone, Copy)]
 struct Run {
     row: u32,
@@ -66,13 +89,26 @@ struct Run {
 impl Chunk {
     /// Labels the chunk whose lowest corner is `corner`. It has no edges yet.
     pub fn label(
-        open: &Bits,
+        steps: Connections,
         layout: &Layout,
         corner: Position,
         joins_diagonally: bool,
     ) -> AllocResult<Self> {
-        let runs = find_runs(open, layout, corner)?;
-        let run_labels = join_runs(&runs, joins_diagonally.into())?;
+        let runs = find_runs(steps, layout, corner)?;
+        let slack = i32::from(joins_diagonally);
+        let has_step = |above: Run, below: Run| {
+            let first = layout.node(corner) + above.row * layout.stride;
+            let mut columns =
+                above.start.max(below.start.saturating_sub(1))..above.end.min(below.end + 1);
+            steps.closed.is_none()
+                || columns.any(|x| {
+                    (-slack..slack + 1).any(|across| {
+                        (below.start..below.end).contains(&x.wrapping_add_signed(across))
+                            && !steps.is_walled(first + x, (across, 1))
+                    })
+                })
+        };
+        let run_labels = join_runs(&runs, slack as u32, has_step)?;
         let mut chunk = Self::default();
         if run_labels.iter().any(|&label| label > 0) {
             chunk.labels = memory::filled(0, (SIDE * SIDE) as usize)?;
@@ -103,14 +139,18 @@ impl Chunk {
 }
 
 /// The chunk's runs, in reading order.
-fn find_runs(open: &Bits, layout: &Layout, corner: Position) -> AllocResult<Vec<Run>> {
+fn find_runs(steps: Connections, layout: &Layout, corner: Position) -> AllocResult<Vec<Run>> {
     let columns = low_bits(SIDE.min(layout.width - corner.x as u32));
     let mut runs = Vec::new();
     for row in 0..SIDE.min(layout.height - corner.z as u32) {
-        let mut cells = open.window_from(layout.node(corner) + row * layout.stride) & columns;
+        let first = layout.node(corner) + row * layout.stride;
+        let mut cells = steps.open.window_from(first) & columns;
         while cells != 0 {
             let start = cells.trailing_zeros();
-            let end = start + (cells >> start).trailing_ones();
+            let mut end = start + (cells >> start).trailing_ones();
+            if steps.closed.is_some() {
+                end = (start + 1..end).find(|x| steps.is_walled(first + x, (-1, 0))).unwrap_or(end);
+            }
             runs.try_push(Run { row, start, end })?;
             cells &= !low_bits(end);
         }
@@ -118,8 +158,13 @@ fn find_runs(open: &Bits, layout: &Layout, corner: Position) -> AllocResult<Vec<
     Ok(runs)
 }
 
-/// Labels the runs so that those in adjacent rows that overlap, give or take `slack`, are alike.
-fn join_runs(runs: &[Run], slack: u32) -> AllocResult<Vec<u32>> {
+/// Labels the runs so that those in adjacent rows that overlap, give or take `slack`, and have a
+/// step between them, are alike.
+fn join_runs(
+    runs: &[Run],
+    slack: u32,
+    has_step: impl Fn(Run, Run) -> bool,
+) -> AllocResult<Vec<u32>> {
     let mut sets = UnionFind::new(runs.len() as u32)?;
     let mut first_above = 0;
     for (index, run) in runs.iter().enumerate() {
@@ -129,7 +174,9 @@ fn join_runs(runs: &[Run], slack: u32) -> AllocResult<Vec<u32>> {
         }
         let mut above = first_above;
         while runs[above].row < run.row && runs[above].start < run.end + slack {
-            sets.union(above as u32, index as u32);
+            if has_step(runs[above], *run) {
+                sets.union(above as u32, index as u32);
+            }
             above += 1;
         }
     }

@@ -6,9 +6,8 @@
 //! Invariant: no route leads from one island to another. Every cell of an island can reach every other
 //! only if the map's steps are symmetric.
 
-use super::island_chunk::{Chunk, Island, RegionEdge, SIDE};
+use super::island_chunk::{Chunk, Connections, Island, RegionEdge, SIDE};
 use super::{DiagonalPolicy, Layout, Position, Rect};
-use crate::base::bits::Bits;
 use crate::base::memory::{self, AllocResult, Growable};
 use crate::base::union_find::UnionFind;
 use crate::search::Node;
@@ -69,10 +68,13 @@ impl Islands {
 
     /// Where the island of an open cell stands among [`all`](Self::all).
     pub fn number_at(&self, node: Node) -> u32 {
+        self.island_of_region[self.region_at(node) as usize]
+    }
+
+    fn region_at(&self, node: Node) -> u32 {
         let cell = self.layout.position(node);
         let chunk = self.chunk_of(cell);
-        let region = self.first_regions[chunk] + u32::from(self.chunks[chunk].region_at(cell));
-        self.island_of_region[region as usize]
+        self.first_regions[chunk] + u32::from(self.chunks[chunk].region_at(cell))
     }
 
     pub fn all(&self) -> &[Island] {
@@ -96,7 +98,7 @@ impl Islands {
         squares.reduce(Rect::union).unwrap_or_default().clipped_to(self.layout.bounds())
     }
 
-    /// Notes that a cell has opened or closed.
+    /// Notes that a cell has opened or closed, or that its steps have changed.
     pub fn invalidate(&mut self, cell: Position) {
         if self.needs.is_empty() {
             return;
@@ -117,20 +119,20 @@ impl Islands {
         }
     }
 
-    pub fn refresh(&mut self, open: &Bits) -> AllocResult {
+    pub fn refresh(&mut self, steps: Connections) -> AllocResult {
         if self.stale_chunks > 0 {
-            self.refresh_chunks(open, u32::MAX)?;
-            self.join_regions()?;
+            self.refresh_chunks(steps, u32::MAX)?;
+            self.join_regions(steps)?;
             self.stale_chunks = 0;
         }
         Ok(())
     }
 
     /// Does a small part of a refresh, and says whether the islands are now up to date.
-    pub fn refresh_some(&mut self, open: &Bits) -> AllocResult<bool> {
-        let is_labelled = self.stale_chunks == 0 || self.refresh_chunks(open, CHUNKS_PER_PART)?;
+    pub fn refresh_some(&mut self, steps: Connections) -> AllocResult<bool> {
+        let is_labelled = self.stale_chunks == 0 || self.refresh_chunks(steps, CHUNKS_PER_PART)?;
         if is_labelled {
-            self.refresh(open)?;
+            self.refresh(steps)?;
         }
         Ok(is_labelled)
     }
@@ -159,7 +161,7 @@ impl Islands {
     }
 
     /// Labels chunks, and then finds their edges, up to `budget` times. Says whether none is left.
-    fn refresh_chunks(&mut self, open: &Bits, mut budget: u32) -> AllocResult<bool> {
+    fn refresh_chunks(&mut self, steps: Connections, mut budget: u32) -> AllocResult<bool> {
         if self.needs.is_empty() {
             self.chunks = memory::collected((0..self.stale_chunks).map(|_| Chunk::default()))?;
             self.needs = memory::filled(Need::LabelsAndEdges, self.chunks.len())?;
@@ -173,11 +175,11 @@ impl Islands {
                     return Ok(false);
                 }
                 if need == Need::Edges {
-                    self.chunks[index].edges = self.find_edges(open, index)?;
+                    self.chunks[index].edges = self.find_edges(steps, index)?;
                 } else {
                     let corner = self.corner_of(index);
                     self.chunks[index] =
-                        Chunk::label(open, &self.layout, corner, self.joins_diagonally)?;
+                        Chunk::label(steps, &self.layout, corner, self.joins_diagonally)?;
                 }
                 (self.needs[index], budget) = (left, budget - 1);
             }
@@ -186,10 +188,10 @@ impl Islands {
         Ok(true)
     }
 
-    fn find_edges(&self, open: &Bits, chunk: usize) -> AllocResult<Vec<RegionEdge>> {
+    fn find_edges(&self, steps: Connections, chunk: usize) -> AllocResult<Vec<RegionEdge>> {
         let corner = self.corner_of(chunk);
         let last = SIDE as i32 - 1;
-        let is_open = |cell| self.layout.contains(cell) && open.get(self.layout.node(cell));
+        let is_open = |cell| self.layout.contains(cell) && steps.open.get(self.layout.node(cell));
         let mut edges = Vec::new();
         for &(x, z) in &FORWARD_STEPS[..if self.joins_diagonally { 4 } else { 2 }] {
             // The borders that this step can cross: a side one, and the bottom one.
@@ -198,7 +200,10 @@ impl Islands {
             for (first, along) in [side, bottom].into_iter().flatten() {
                 for from in (0..=last).map(|offset| first.moved(along, offset)) {
                     let to = from.moved((x, z), 1);
-                    if is_open(from) && is_open(to) {
+                    if is_open(from)
+                        && is_open(to)
+                        && !steps.is_walled(self.layout.node(from), (x, z))
+                    {
                         let edge = self.edge(from, to);
                         if edges.last() != Some(&edge) {
                             edges.try_push(edge)?;
@@ -218,7 +223,7 @@ impl Islands {
         }
     }
 
-    fn join_regions(&mut self) -> AllocResult {
+    fn join_regions(&mut self, steps: Connections) -> AllocResult {
         let mut count = 0;
         self.first_regions = memory::collected(self.chunks.iter().map(|chunk| {
             count += chunk.regions.len() as u32;
@@ -232,6 +237,11 @@ impl Islands {
                     first + u32::from(edge.region),
                     other_first + u32::from(edge.other_region),
                 );
+            }
+        }
+        for end in steps.links.iter().flat_map(|links| links.tiles()).flatten() {
+            if end.node < end.other && steps.open.get(end.node) && steps.open.get(end.other) {
+                sets.union(self.region_at(end.node), self.region_at(end.other));
             }
         }
         self.island_of_region = sets.into_labels();

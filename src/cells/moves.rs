@@ -3,7 +3,7 @@
 //! Steps are directed. A search from a start reads the steps `leaving` a cell, and a search back from a
 //! goal reads those `entering` it. Anything that relies on the two being the same asks `is_symmetric`.
 
-use super::{DiagonalPolicy, Layout};
+use super::{ClosedSteps, DiagonalPolicy, Layout};
 use crate::base::bits::Bits;
 use crate::search::Node;
 
@@ -11,6 +11,13 @@ use crate::search::Node;
 /// mask of moves is direction `i`.
 pub const DIRECTIONS: [(i32, i32); 8] =
     [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
+
+/// Which of the [`DIRECTIONS`] a step has, if it leads to a neighbour.
+pub fn direction_of((x, z): (i32, i32)) -> Option<usize> {
+    const BY_Z_AND_X: [[u8; 3]; 3] = [[5, 6, 7], [4, 8, 0], [3, 2, 1]];
+    let direction = *BY_Z_AND_X.get((z + 1) as usize)?.get((x + 1) as usize)?;
+    (direction < 8).then_some(direction.into())
+}
 
 /// Cells and the directed steps between neighbours: a map as the algorithms in this folder see it.
 pub trait CellGraph {
@@ -70,37 +77,44 @@ const fn allows(policy: DiagonalPolicy, square: usize, (x, z): (i32, i32)) -> bo
     is_open(square, x, z) && (straight || corner_is_passable)
 }
 
-/// Reads moves straight from the open cells. With no stored masks, an edit is one flipped bit.
+/// Reads moves straight from the open cells, so an edit is one flipped bit. Only closed steps are stored.
 #[derive(Clone, Copy)]
 pub struct Moves<'a> {
     open: &'a Bits,
     stride: u32,
     table: &'static MoveTable,
+    closed: &'a [[u8; 2]],
 }
 
 impl<'a> Moves<'a> {
     pub fn new(open: &'a Bits, stride: u32, policy: DiagonalPolicy) -> Self {
-        Self { open, stride, table: &TABLES[policy as usize] }
+        Self { open, stride, table: &TABLES[policy as usize], closed: &[] }
+    }
+
+    pub fn without(self, closed: &'a ClosedSteps) -> Self {
+        Self { closed: closed.masks(), ..self }
+    }
+
+    /// The steps out of a cell and those into it that are closed, whichever cells are open.
+    #[inline(always)]
+    pub fn closed(&self, node: Node) -> [u8; 2] {
+        self.closed.get(node as usize).copied().unwrap_or_default()
     }
 
     /// The steps out of an open cell.
     #[inline(always)]
     pub fn leaving(&self, node: Node) -> u8 {
-        self.table[self.square(node)]
+        self.table[self.square(node)] & !self.closed(node)[0]
     }
 
     /// The steps into an open cell, each as the direction of the neighbour that it comes from.
     #[inline(always)]
     pub fn entering(&self, node: Node) -> u8 {
-        self.leaving(node)
+        // A step and its reverse depend on the same cells being open, under every diagonal policy.
+        self.table[self.square(node)] & !self.closed(node)[1]
     }
 
-    /// A step and its reverse depend on the same cells being open, under every diagonal policy.
-    pub fn is_symmetric(&self) -> bool {
-        true
-    }
-
-    /// The allowed moves, and the open neighbours whether or not a move may enter them.
+    /// Where no step is closed: the allowed moves, and the open neighbours whether or not a move may enter them.
     #[inline(always)]
     pub fn leaving_and_open(&self, node: Node) -> (u8, u8) {
         let square = self.square(node);
@@ -133,15 +147,15 @@ pub fn around(node: Node, stride: u32, three_from: impl Fn(Node) -> [f64; 3]) ->
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cells::Terrain;
+    use crate::cells::{Footprint, Passability, Terrain};
     use strum::VariantArray;
 
     #[test]
     fn a_step_enters_a_cell_exactly_when_it_leaves_the_neighbour() {
         for (seed, &policy) in DiagonalPolicy::VARIANTS.iter().cycle().take(30).enumerate() {
-            let Terrain { layout, open, .. } =
-                Terrain::random(&mut fastrand::Rng::with_seed(seed as u64), 20);
-            let moves = Moves::new(&open, layout.stride, policy);
+            let terrain = Terrain::random(&mut fastrand::Rng::with_seed(seed as u64), 20);
+            let passability = Passability::new(&terrain, Footprint::CELL, policy).unwrap();
+            let (layout, open, moves) = (terrain.layout, &terrain.open, passability.moves());
             for node in layout.nodes().filter(|&node| open.get(node)) {
                 for (direction, &step) in DIRECTIONS.iter().enumerate() {
                     let other = layout.node(layout.position(node).moved(step, 1));

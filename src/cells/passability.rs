@@ -1,12 +1,16 @@
-//! The cells where one footprint fits, a bit for each, and their islands.
+//! The cells where one footprint fits, a bit for each; its closed steps and links; and its islands.
 //!
 //! A large agent is searched for as a single cell, on a copy of the map that is eroded by its size.
 //! So no search needs code for sizes or excluded areas.
 //!
 //! Invariant: outside a query, a bit is set exactly when every cell that the agent would cover from
-//! there is open and in no excluded area.
+//! there is open and in no excluded area, and no side between two of them is closed either way.
 
-use super::{DiagonalPolicy, Island, Islands, Layout, Moves, Position, Terrain};
+use super::island_chunk::Connections;
+use super::{
+    ClosedSteps, DiagonalPolicy, Island, Islands, Layout, Link, LinkIndex, Moves, Position, Rect,
+    Sides, Terrain,
+};
 use crate::base::bits::Bits;
 use crate::base::memory::AllocResult;
 use crate::search::Node;
@@ -17,11 +21,13 @@ pub struct Footprint {
     /// A bit for each area that counts as blocked.
     pub excluded: u64,
     pub size: u32,
+    /// A bit for each kind of link that it may take.
+    pub link_kinds: u64,
 }
 
 impl Footprint {
-    /// One cell, in any area.
-    pub const CELL: Self = Self { excluded: 0, size: 1 };
+    /// One cell, in any area and by any link.
+    pub const CELL: Self = Self { excluded: 0, size: 1, link_kinds: u64::MAX };
 
     /// Whether an agent whose own cell is `at` covers `cell`.
     pub fn covers(&self, at: Position, cell: Position) -> bool {
@@ -44,6 +50,12 @@ pub struct Passability {
     pub layout: Layout,
     pub policy: DiagonalPolicy,
     pub open: Bits,
+    pub closed: ClosedSteps,
+    pub links: Option<Box<LinkIndex>>,
+    /// Whether the terrain had room for closed sides when this was made.
+    knows_sides: bool,
+    /// Then, for a large agent: where its square has none inside.
+    undivided: Option<Bits>,
     islands: Islands,
 }
 
@@ -65,11 +77,51 @@ impl Passability {
             open.erode(1);
             open.erode(layout.stride);
         }
-        Ok(Self { footprint, layout, policy, open, islands: Islands::new(layout, policy) })
+        let sides = Sides::of(terrain);
+        let dividing = sides.filter(|_| footprint.size > 1);
+        let undivided = dividing.map(|sides| sides.undivided(footprint, &layout)).transpose()?;
+        if let Some(undivided) = &undivided {
+            layout
+                .nodes()
+                .filter(|&node| !undivided.get(node))
+                .for_each(|node| open.set(node, false));
+        }
+        let mut passability = Self {
+            footprint,
+            layout,
+            policy,
+            open,
+            closed: ClosedSteps::default(),
+            links: LinkIndex::new(&terrain.links, footprint.link_kinds, layout)?,
+            knows_sides: sides.is_some(),
+            undivided,
+            islands: Islands::new(layout, policy),
+        };
+        if let Some(sides) = sides.filter(|_| passability.can_close_steps()) {
+            passability.closed.make_room(&layout)?;
+            passability.close_steps(&sides, layout.bounds());
+        }
+        Ok(passability)
     }
 
+    #[inline(always)]
     pub fn moves(&self) -> Moves<'_> {
-        Moves::new(&self.open, self.layout.stride, self.policy)
+        Moves::new(&self.open, self.layout.stride, self.policy).without(&self.closed)
+    }
+
+    /// Whether every step and link can be taken both ways.
+    pub fn is_symmetric(&self) -> bool {
+        self.closed.is_symmetric() && self.links.as_ref().is_none_or(|links| links.is_symmetric())
+    }
+
+    /// Whether the open cells alone tell which steps there are.
+    pub fn is_plain(&self) -> bool {
+        self.closed.is_empty() && self.links.is_none()
+    }
+
+    /// Whether [`update`](Self::update) can catch up with this terrain, for which it takes no memory.
+    pub fn can_follow(&self, terrain: &Terrain) -> bool {
+        self.knows_sides == terrain.sides.values().is_some()
     }
 
     /// Catches up with a change to one cell of the terrain. `on_change` sees each cell as it flips.
@@ -79,15 +131,54 @@ impl Passability {
         changed: Node,
         mut on_change: impl FnMut(&Self, Position),
     ) {
-        let footprint = self.footprint;
-        let is_admitted = admits(terrain, footprint, changed);
-        footprint.each_covering(self.layout.position(changed), |at| {
-            let is_open = is_admitted && fits(terrain, footprint, self.layout.node(at));
+        let (footprint, cell) = (self.footprint, self.layout.position(changed));
+        let (is_admitted, sides) = (admits(terrain, footprint, changed), Sides::of(terrain));
+        footprint.each_covering(cell, |at| {
+            let node = self.layout.node(at);
+            let mut is_open = is_admitted && fits(terrain, footprint, node);
+            if let Some((undivided, sides)) = self.undivided.as_mut().zip(sides) {
+                undivided.set(node, sides.is_undivided(node, footprint.size, &self.layout));
+                is_open &= undivided.get(node);
+            }
             if self.set_temporarily(at, is_open) {
                 self.islands.invalidate(at);
                 on_change(self, at);
             }
         });
+        if let Some(sides) = sides.filter(|_| self.can_close_steps()) {
+            let low = cell.moved((1, 1), -(footprint.size as i32));
+            let near = Rect { low, high: cell.moved((1, 1), 1) };
+            self.close_steps(&sides, near.clipped_to(self.layout.bounds()));
+        }
+    }
+
+    fn can_close_steps(&self) -> bool {
+        self.footprint.size == 1 || self.policy == DiagonalPolicy::Always
+    }
+
+    fn close_steps(&mut self, sides: &Sides, cells: Rect) {
+        for cell in cells.cells() {
+            let node = self.layout.node(cell);
+            let mask = match &self.undivided {
+                Some(undivided) => sides.closed_corners(node, undivided),
+                None => sides.closed_steps(node, &self.layout, self.policy),
+            };
+            if self.closed.replace(node, mask, &self.layout) != mask {
+                self.islands.invalidate(cell);
+            }
+        }
+    }
+
+    /// Catches up with a link that the terrain has gained or lost. After an error, drop this.
+    pub fn update_link(&mut self, terrain: &Terrain, link: &Link, is_added: bool) -> AllocResult {
+        let kinds = self.footprint.link_kinds;
+        if kinds >> link.kind & 1 == 1 {
+            self.islands.invalidate(self.layout.position(link.from));
+            if !self.links.as_mut().map_or(Ok(false), |links| links.update(link, is_added))? {
+                self.links = LinkIndex::new(&terrain.links, kinds, self.layout)?;
+            }
+        }
+        Ok(())
     }
 
     /// Opens or blocks a cell, and says whether that changed it. The islands are not told, so the
@@ -101,13 +192,20 @@ impl Passability {
 
     /// The islands, brought up to date.
     pub fn islands(&mut self) -> AllocResult<&Islands> {
-        self.islands.refresh(&self.open)?;
+        let (islands, connections) = self.connections();
+        islands.refresh(connections)?;
         Ok(&self.islands)
     }
 
     /// Does a small part of bringing them up to date, and says whether they now are.
     pub fn label_some(&mut self) -> AllocResult<bool> {
-        self.islands.refresh_some(&self.open)
+        let (islands, connections) = self.connections();
+        islands.refresh_some(connections)
+    }
+
+    fn connections(&mut self) -> (&mut Islands, Connections<'_>) {
+        let closed = Some(&self.closed).filter(|closed| !closed.is_empty());
+        (&mut self.islands, Connections { open: &self.open, closed, links: self.links.as_deref() })
     }
 
     /// The islands as they were last brought up to date.
@@ -130,11 +228,18 @@ impl Passability {
 
     /// What [`islands`](Self::islands) would cost now, in expanded nodes.
     pub fn island_work(&self) -> u32 {
-        self.islands.pending_work()
+        match (self.islands.pending_work(), &self.links) {
+            (work @ 1.., Some(links)) => work + links.count(),
+            (work, _) => work,
+        }
     }
 
     pub fn heap_bytes(&self) -> usize {
-        self.open.heap_bytes() + self.islands.heap_bytes()
+        self.open.heap_bytes()
+            + self.closed.heap_bytes()
+            + self.links.as_ref().map_or(0, |links| links.heap_bytes())
+            + self.undivided.as_ref().map_or(0, Bits::heap_bytes)
+            + self.islands.heap_bytes()
     }
 }
 
@@ -165,7 +270,8 @@ mod tests {
                 if islands[node as usize].is_none() {
                     islands[node as usize] = Some(Island { lowest, size: 0 });
                     members.push(node);
-                    let steps = ones(passability.moves().leaving(node).into())
+                    let moves = passability.moves();
+                    let steps = ones((moves.leaving(node) | moves.entering(node)).into())
                         .map(|direction| DIRECTIONS[direction as usize]);
                     pending.extend(
                         steps.map(|step| layout.node(layout.position(node).moved(step, 1))),
@@ -184,12 +290,19 @@ mod tests {
         for seed in 0..45 {
             let random = &mut fastrand::Rng::with_seed(seed);
             let mut terrain = Terrain::random(random, 130);
-            let footprint =
-                Footprint { excluded: random.u64(..4) << 1, size: 1 + u32::from(seed % 4 == 0) };
+            let footprint = Footprint {
+                excluded: random.u64(..4) << 1,
+                size: [1, 2, 1, 3][seed as usize % 4],
+                ..Footprint::CELL
+            };
             let policy = DiagonalPolicy::VARIANTS[seed as usize % 3];
+            terrain.sides.make_room_for(1).unwrap();
             let mut kept = Passability::new(&terrain, footprint, policy).unwrap();
             for _ in 0..3 {
-                let expected = flood_fill(&Passability::new(&terrain, footprint, policy).unwrap());
+                let fresh = Passability::new(&terrain, footprint, policy).unwrap();
+                assert_eq!(kept.closed.masks(), fresh.closed.masks(), "seed {seed}");
+                assert_eq!(kept.is_symmetric(), fresh.is_symmetric(), "seed {seed}");
+                let expected = flood_fill(&fresh);
                 for node in terrain.layout.nodes() {
                     assert_eq!(kept.island_at(node), Ok(expected[node as usize]), "seed {seed}");
                 }

@@ -1,6 +1,8 @@
 //! The part of a binary save that grids and planets share: the terrain. See `docs/saves.md`.
 
-use super::{CellLayer, DiagonalPolicy, Layout, Terrain, check_revision, check_weight};
+use super::{
+    CellLayer, DiagonalPolicy, Layout, Links, Terrain, check_revision, check_sides, check_weight,
+};
 use crate::base::bits::{Bits, low_bits};
 use crate::base::error::Result;
 use crate::base::memory::AllocResult;
@@ -66,6 +68,8 @@ impl<'a> TerrainReader<'a> {
             open,
             weights: read_layer(self.weights, &layout, |weight| check_weight("cost", weight))?,
             areas: CellLayer::new(0, layout.node_count()),
+            sides: CellLayer::new(0, layout.node_count()),
+            links: Links::default(),
             marks: None,
         })
     }
@@ -99,15 +103,31 @@ pub fn read_layer<T: Copy + PartialEq>(
     check: fn(f64) -> Result<T>,
 ) -> Result<CellLayer<T>> {
     let mut layer = CellLayer::new(check(values.next_value()?)?, layout.node_count());
-    if values.are_all_equal() {
-        return Ok(layer);
+    if !values.are_all_equal() {
+        read_cells(&mut layer, values, &mut layout.nodes().skip(1), check)?;
     }
-    for node in layout.nodes().skip(1) {
+    Ok(layer)
+}
+
+/// Unlike another layer, this one holds 0 on the border, and wherever it takes no memory.
+pub fn read_sides(values: PackedValues, layout: &Layout) -> Result<CellLayer<u8>> {
+    let mut layer = CellLayer::new(0, layout.node_count());
+    read_cells(&mut layer, values, &mut layout.nodes(), check_sides)?;
+    Ok(layer)
+}
+
+fn read_cells<T: Copy + PartialEq>(
+    layer: &mut CellLayer<T>,
+    mut values: PackedValues,
+    nodes: &mut impl Iterator<Item = Node>,
+    check: fn(f64) -> Result<T>,
+) -> Result<()> {
+    for node in nodes {
         let value = check(values.next_value()?)?;
         layer.make_room_for(value)?;
         layer.set(node, value);
     }
-    Ok(layer)
+    Ok(())
 }
 
 pub fn read_policy(reader: &mut Reader) -> Result<DiagonalPolicy> {

@@ -1,6 +1,6 @@
 //! What the cells hold. Everything else that a map keeps is derived from this.
 
-use super::Layout;
+use super::{Layout, Links};
 use crate::base::bits::Bits;
 use crate::base::memory::{self, AllocResult, Growable};
 use crate::search::Node;
@@ -49,6 +49,11 @@ impl<T: Copy + PartialEq> CellLayer<T> {
         memory::collected(layout.nodes().map(|node| self.get(node)))
     }
 
+    /// Whether every node holds `value`.
+    pub fn is_all(&self, value: T) -> bool {
+        self.fill == value && self.values.iter().all(|&known| known == value)
+    }
+
     pub fn heap_bytes(&self) -> usize {
         self.values.heap_bytes()
     }
@@ -60,6 +65,8 @@ pub struct CellData {
     pub blocked: bool,
     pub weight: f64,
     pub area: u8,
+    /// A bit for each side that it cannot be left by: +x, +z, −x and −z, from the lowest.
+    pub sides: u8,
 }
 
 pub struct Terrain {
@@ -69,6 +76,8 @@ pub struct Terrain {
     pub open: Bits,
     pub weights: CellLayer<f64>,
     pub areas: CellLayer<u8>,
+    pub sides: CellLayer<u8>,
+    pub links: Links,
     /// Scratch for finding a cell that one batch names twice. All clear between edits.
     pub marks: Option<Bits>,
 }
@@ -86,6 +95,8 @@ impl Terrain {
             open,
             weights: CellLayer::new(weight, layout.node_count()),
             areas: CellLayer::new(0, layout.node_count()),
+            sides: CellLayer::new(0, layout.node_count()),
+            links: Links::default(),
             marks: None,
         })
     }
@@ -96,13 +107,15 @@ impl Terrain {
             blocked: !self.open.get(node),
             weight: self.weights.get(node),
             area: self.areas.get(node),
+            sides: self.sides.get(node),
         }
     }
 
     #[inline(always)]
     pub fn make_room_for(&mut self, data: CellData) -> AllocResult {
         self.weights.make_room_for(data.weight)?;
-        self.areas.make_room_for(data.area)
+        self.areas.make_room_for(data.area)?;
+        self.sides.make_room_for(data.sides)
     }
 
     /// Sets a cell to contents for which there is room.
@@ -111,6 +124,7 @@ impl Terrain {
         self.open.set(node, !data.blocked);
         self.weights.set(node, data.weight);
         self.areas.set(node, data.area);
+        self.sides.set(node, data.sides);
     }
 
     /// 1 for each blocked cell and 0 for each open one, in row-major order.
@@ -120,7 +134,8 @@ impl Terrain {
 
     pub fn heap_bytes(&self) -> usize {
         let marks = self.marks.as_ref().map_or(0, Bits::heap_bytes);
-        self.open.heap_bytes() + self.weights.heap_bytes() + self.areas.heap_bytes() + marks
+        let layers = self.weights.heap_bytes() + self.areas.heap_bytes() + self.sides.heap_bytes();
+        self.open.heap_bytes() + layers + self.links.heap_bytes() + marks
     }
 }
 
@@ -137,8 +152,14 @@ impl Terrain {
 
     pub fn randomise(&mut self, random: &mut fastrand::Rng, node: Node, walls: f64) {
         let area = random.u8(..40).saturating_sub(37);
-        let data =
-            CellData { blocked: random.f64() < walls, weight: 1.0 + 9.0 * random.f64(), area };
+        let has_sides = self.layout.width.is_multiple_of(2) && random.f64() < walls;
+        let sides = if has_sides { random.u8(..16) } else { 0 };
+        let data = CellData {
+            blocked: random.f64() < walls,
+            weight: 1.0 + 9.0 * random.f64(),
+            area,
+            sides,
+        };
         self.make_room_for(data).unwrap();
         self.set(node, data);
     }

@@ -57,6 +57,7 @@ pub enum RouteStatus {
 
 /// New contents for every cell, row by row. It needs at least one field.
 #[derive(Clone, Debug, Default, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct TerrainPatch {
     /// Booleans, or 0 and 1.
     #[tsify(optional, type = "ArrayLike<boolean | number>")]
@@ -67,6 +68,9 @@ pub struct TerrainPatch {
     /// Integers from 0 to 63.
     #[tsify(optional, type = "ArrayLike<number>")]
     pub areas: Option<Vec<u8>>,
+    /// A bit for each side that the cell cannot be left by: 1 is +x, 2 is +z, 4 is −x and 8 is −z.
+    #[tsify(optional, type = "ArrayLike<number>")]
+    pub closed_sides: Option<Vec<u8>>,
 }
 
 /// The bounds on input. All are inclusive.

@@ -2,7 +2,7 @@
 
 use crate::base::check::{self, AREAS};
 use crate::base::error::Result;
-use crate::base::memory;
+use crate::base::memory::{self, Growable};
 use crate::cells::{Cell, Footprint, Layout, Position, check_weight};
 use tsify::Tsify;
 
@@ -10,6 +10,7 @@ const MAX_AGENT_SIZE: f64 = 16.0;
 
 /// How one kind of agent sees the areas. Plain data that can be reused.
 #[derive(Clone, Debug, Default, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct AgentFilter {
     /// For an area, what its cells' weights are multiplied by: 1 to 1,000. Default 1.
     #[tsify(optional, type = "{ readonly [area: number]: number }")]
@@ -17,6 +18,9 @@ pub struct AgentFilter {
     /// Areas that count as blocked.
     #[tsify(optional, type = "readonly number[]")]
     pub exclude: Vec<f64>,
+    /// The kinds of link that may be used. By default, all.
+    #[tsify(optional, type = "readonly number[]")]
+    pub link_kinds: Option<Vec<f64>>,
 }
 
 /// The options that every query takes.
@@ -32,12 +36,15 @@ pub struct AgentOptions {
     /// Cells that count as blocked for this query, except any under the agent at the start.
     #[tsify(optional, type = "readonly Cell[]")]
     pub avoid: Vec<Cell>,
+    /// Cells that can be entered but not left, except any under the agent at the start.
+    #[tsify(optional, type = "readonly Cell[]")]
+    pub stop_at: Vec<Cell>,
 }
 
 /// What each area's weights are multiplied by.
 pub type Factors = Box<[f64; AREAS]>;
 
-/// What a table of costs was worked out for: an agent, less the cells that it avoids.
+/// What a table of costs was worked out for: an agent, less the cells that it names.
 pub struct AgentProfile {
     pub footprint: Footprint,
     factors: Option<Factors>,
@@ -59,11 +66,12 @@ pub struct Agent {
     /// `None` if all are 1.
     pub factors: Option<Factors>,
     pub avoid: Vec<Position>,
+    pub stop_at: Vec<Position>,
 }
 
 impl Default for Agent {
     fn default() -> Self {
-        Self { footprint: Footprint::CELL, factors: None, avoid: Vec::new() }
+        Self { footprint: Footprint::CELL, factors: None, avoid: Vec::new(), stop_at: Vec::new() }
     }
 }
 
@@ -73,8 +81,10 @@ impl Agent {
         if let Some(size) = options.agent_size {
             agent.footprint.size = check::integer("agentSize", size, 1.0, MAX_AGENT_SIZE)? as u32;
         }
-        for &area in &options.filter.exclude {
-            agent.footprint.excluded |= 1 << check::area("An area in filter.exclude", area)?;
+        agent.footprint.excluded =
+            check::set("An area in filter.exclude", &options.filter.exclude)?;
+        if let Some(kinds) = &options.filter.link_kinds {
+            agent.footprint.link_kinds = check::set("A kind in filter.linkKinds", kinds)?;
         }
         for &[area, factor] in &options.filter.costs {
             let area = usize::from(check::area("An area in filter.costs", area)?);
@@ -87,13 +97,19 @@ impl Agent {
         if !options.avoid.is_empty() {
             agent.avoid = locate_all("avoid", &options.avoid, layout)?;
         }
+        if !options.stop_at.is_empty() {
+            agent.stop_at = locate_all("stopAt", &options.stop_at, layout)?;
+        }
         Ok(agent)
     }
 
-    /// The avoided cells, less those under the agent at `start`.
-    pub fn avoided(&self, start: Option<Position>) -> impl Iterator<Item = Position> {
-        let is_covered = move |cell| start.is_some_and(|start| self.footprint.covers(start, cell));
-        self.avoid.iter().copied().filter(move |&cell| !is_covered(cell))
+    /// Whether it has cells to avoid or to stop at, of which no cached table knows.
+    pub fn names_cells(&self) -> bool {
+        !self.avoid.is_empty() || !self.stop_at.is_empty()
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.avoid.heap_bytes() + self.stop_at.heap_bytes()
     }
 }
 

@@ -8,12 +8,11 @@ use super::agent::{Agent, AgentProfile};
 use super::algo::alt::Landmarks;
 use super::algo::jps::JpsTables;
 use super::algo::overlay::{Overlay, OverlayKind};
-use super::view::{View, Weights};
-use crate::base::bits::Bits;
+use super::view::View;
 use crate::base::lru::{HeapBytes, Lru};
 use crate::base::memory::AllocResult;
 use crate::cells::{
-    CellData, EditListener, Footprint, Passability, Terrain, WeightStats, WeightStatsTree,
+    CellData, EditListener, Footprint, Link, Passability, Terrain, WeightStats, WeightStatsTree,
 };
 use crate::search::Node;
 
@@ -35,8 +34,8 @@ pub struct Wanted {
     pub jps: bool,
     pub landmarks: bool,
     pub overlay: Option<OverlayKind>,
-    /// Leaves the agent's avoided cells open in the view.
-    pub ignores_avoid: bool,
+    /// Leaves the cells that the agent names unmarked in the view.
+    pub ignores_cells: bool,
 }
 
 /// An agent's view, and those of its tables that were [`Wanted`].
@@ -46,8 +45,6 @@ pub struct Tables<'a> {
     /// Ready for the start's island, if there is a start.
     pub landmarks: Option<&'a mut Landmarks>,
     pub overlay: Option<&'a mut Overlay>,
-    /// The cells that are not blocked, whoever the agent is.
-    pub unblocked: &'a Bits,
 }
 
 #[derive(Default)]
@@ -93,9 +90,8 @@ impl Caches {
         let stats = wanted.landmarks.then(|| self.weight_stats(terrain, agent)).transpose()?;
         let FootprintTables { passability, jps } =
             footprint_tables(&mut self.footprints, config, terrain, agent.footprint)?;
-        let view = View::new(config, Weights::of(terrain, agent), passability);
-        let mut tables =
-            Tables { view, jps: None, landmarks: None, overlay: None, unblocked: &terrain.open };
+        let view = View::new((config, terrain), agent, passability);
+        let mut tables = Tables { view, jps: None, landmarks: None, overlay: None };
 
         if wanted.jps {
             let jps = match jps {
@@ -120,11 +116,20 @@ impl Caches {
             let is_wanted = |known: &Overlay| known.kind == kind && known.profile.includes(agent);
             tables.overlay = Some(self.overlays.get_or_build(is_wanted, build)?);
         }
-        // Last, so that no table is built with the avoided cells in it.
-        if !agent.avoid.is_empty() && !wanted.ignores_avoid {
-            tables.view.avoid(agent, start.map(|start| terrain.layout.position(start)))?;
+        // Last, so that no table is built with those cells in it.
+        if agent.names_cells() && !wanted.ignores_cells {
+            tables.view.mark_cells(agent, start.map(|start| terrain.layout.position(start)))?;
         }
         Ok(tables)
+    }
+
+    /// Catches up with a link that was added or removed. Both of its cells count as changed, too.
+    pub fn update_link(&mut self, terrain: &Terrain, link: &Link, is_added: bool) {
+        let update =
+            |tables: &mut FootprintTables| tables.passability.update_link(terrain, link, is_added);
+        if self.footprints.iter_mut().try_for_each(update).is_err() {
+            self.footprints.clear();
+        }
     }
 
     pub fn heap_bytes(&self) -> usize {
@@ -151,6 +156,9 @@ fn footprint_tables<'a>(
 impl EditListener for Caches {
     fn update(&mut self, terrain: &Terrain, node: Node, _: CellData) {
         self.weight_stats.update(terrain, node);
+        if !self.footprints.iter_mut().all(|tables| tables.passability.can_follow(terrain)) {
+            self.footprints.clear();
+        }
         for FootprintTables { passability, jps } in self.footprints.iter_mut() {
             passability.update(terrain, node, |passability, flipped| {
                 if let Some(jps) = jps {

@@ -5,6 +5,7 @@ use crate::base::check;
 use crate::base::error::Result;
 use crate::cells::{Cell, DiagonalPolicy, LIMITS, Layout, Position, WorldPoint, check_weight};
 use serde::Serialize;
+use std::f64::consts::SQRT_2;
 use tsify::Tsify;
 
 /// What a new grid is made from.
@@ -27,6 +28,9 @@ pub struct WayfinderOptions {
     /// The weight that every cell starts with, from 1 to 1,000. Default 1.
     #[tsify(optional)]
     pub default_cost: Option<f64>,
+    /// What a diagonal step counts as, from 1 to 2. Default √2.
+    #[tsify(optional)]
+    pub diagonal_cost: Option<f64>,
 }
 
 /// A grid's configuration, with every default filled in.
@@ -45,6 +49,10 @@ pub struct GridConfig {
     pub diagonal: DiagonalPolicy,
     /// The weight that every cell started with.
     pub default_cost: f64,
+    /// What a diagonal step counts as. Absent if that is √2.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub diagonal_cost: Option<f64>,
 }
 
 impl GridConfig {
@@ -67,7 +75,14 @@ impl GridConfig {
             },
             diagonal: options.diagonal.unwrap_or_default(),
             default_cost: check_weight("defaultCost", options.default_cost.unwrap_or(1.0))?,
+            diagonal_cost: (options.diagonal_cost.filter(|&cost| cost != SQRT_2))
+                .map(|cost| check::number("diagonalCost", cost, 1.0, 2.0))
+                .transpose()?,
         })
+    }
+
+    pub(super) fn diagonal_length(&self) -> f64 {
+        self.diagonal_cost.unwrap_or(SQRT_2)
     }
 
     pub(crate) fn layout(&self) -> Layout {
@@ -87,6 +102,7 @@ impl GridConfig {
             ("origin", self.origin == other.origin),
             ("diagonal", self.diagonal == other.diagonal),
             ("defaultCost", self.default_cost == other.default_cost),
+            ("diagonalCost", self.diagonal_cost == other.diagonal_cost),
         ];
         fields.iter().find(|(_, equal)| !equal).map(|(name, _)| *name)
     }

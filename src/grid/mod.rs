@@ -4,17 +4,20 @@
 //! | --- | --- |
 //! | `config`, `types`, `agent` | What callers pass and get, and its checks |
 //! | `view` | The terrain as one agent sees it in one query |
-//! | `algo/` | A*, Dijkstra, JPS, ALT, overlays, line of sight and smoothing, each over a view |
+//! | `algo/` | A*, Dijkstra, JPS, ALT, overlays, turns, sight and smoothing, each over a view |
 //! | `caches` | The tables that those algorithms keep between queries |
 //! | `edit_log` | Where the latest edits fell |
 //! | This file | [`Grid`]: its cells, its edits, and the views that it lends |
+//! | `edges`, `links` | The edits between cells |
 //! | `route/`, `query/`, `save/` | The rest of its methods. Start at `route/find_path.rs`. |
 
 mod agent;
 mod algo;
 mod caches;
 mod config;
+mod edges;
 mod edit_log;
+mod links;
 mod query;
 mod route;
 mod save;
@@ -25,14 +28,20 @@ mod view;
 
 pub use agent::{AgentFilter, AgentOptions};
 pub use config::{GridConfig, WayfinderOptions};
+pub use edges::EdgeEdit;
+pub use links::{GridLink, GridLinkOptions};
 pub use query::{
-    CellCost, FlowChanges, FlowFieldOptions, FlowTables, LiveField, NearestOptions, RayHit,
+    CellCost, FlowChanges, FlowFieldOptions, FlowTables, LiveField, NearestOptions, RangeOptions,
+    RayHit, VisibilityOptions,
 };
 pub use route::{
     GoalSize, PathBatch, PathSearch, ROUTE_STRETCH, Route, RouteCheck, RouteOutline, SearchMode,
-    SearchOptions, WorldSearchOptions,
+    SearchOptions, TurnOptions, WorldSearchOptions,
 };
-pub use save::{SNAPSHOT_VERSION, SNAPSHOT_VERSION_WITH_AREAS, SnapshotCell, WayfinderSnapshot};
+pub use save::{
+    SNAPSHOT_VERSION, SNAPSHOT_VERSION_WITH_AREAS, SNAPSHOT_VERSION_WITH_RULES, SnapshotCell,
+    WayfinderSnapshot,
+};
 pub use types::*;
 
 use crate::base::error::{Result, error};
@@ -123,6 +132,7 @@ impl Grid {
             blocked: terrain.blocked_flags()?,
             costs: terrain.weights.to_rows(&terrain.layout)?,
             areas: terrain.areas.to_rows(&terrain.layout)?,
+            closed_sides: self.closed_sides()?,
         })
     }
 

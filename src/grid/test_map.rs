@@ -21,6 +21,8 @@ pub struct Map {
     pub diagonal: DiagonalPolicy,
     pub blocked: Vec<bool>,
     pub weights: Vec<f64>,
+    /// From, to and cost. A test that adds any gives them to its grid too.
+    pub links: Vec<(usize, usize, f64)>,
 }
 
 /// What the contract's search gives: the route and its cost if there is one, and `visited`.
@@ -38,6 +40,7 @@ impl Map {
             diagonal: DiagonalPolicy::VARIANTS[random.usize(..3)],
             blocked: (0..width * height).map(|_| random.f64() < walls).collect(),
             weights: (0..width * height).map(|_| weights[random.usize(..weights.len())]).collect(),
+            links: Vec::new(),
         }
     }
 
@@ -101,7 +104,12 @@ impl Map {
                 _ => None,
             }
         };
-        (0..9).map(|square| (square % 3 - 1, square / 3 - 1)).filter_map(step).collect()
+        let links = self.links.iter().filter(|link| link.0 == from).map(|link| (link.1, link.2));
+        (0..9)
+            .map(|square| (square % 3 - 1, square / 3 - 1))
+            .filter_map(step)
+            .chain(links)
+            .collect()
     }
 
     /// The cheapest cost from `start` to every cell, by relaxing steps until nothing improves.

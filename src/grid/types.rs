@@ -58,10 +58,26 @@ pub struct RouteResult {
     pub visited: u32,
     /// The grid's revision at the time of the search.
     pub revision: f64,
+    /// The links that it takes, in order. Absent if there are none.
+    #[tsify(optional)]
+    pub links: Vec<RouteLink>,
+}
+
+/// A link that a route takes.
+#[derive(Clone, Copy, Debug, PartialEq, Tsify)]
+pub struct RouteLink {
+    /// What `addLink` returned.
+    pub id: f64,
+    /// Its kind.
+    pub kind: u8,
+    /// It leads from `points[index]` to the next point. Without `smooth` and `exactEnds` that is its
+    /// place in `cells` too, as it always is in a batch.
+    pub index: u32,
 }
 
 /// A copy of every cell's contents, row by row.
 #[derive(Clone, Debug, PartialEq, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct TerrainArrays {
     /// 1 for a blocked cell, else 0.
     #[tsify(type = "Uint8Array")]
@@ -72,4 +88,7 @@ pub struct TerrainArrays {
     /// Each cell's area.
     #[tsify(type = "Uint8Array")]
     pub areas: Vec<u8>,
+    /// Each cell's closed sides, as `setTerrain` takes them. Absent if there are none.
+    #[tsify(optional, type = "Uint8Array")]
+    pub closed_sides: Option<Vec<u8>>,
 }

@@ -1,37 +1,52 @@
-//! The terrain as one agent sees it during one query. Algorithms read only this, so filters, sizes
-//! and avoided cells need no code of their own in any search.
+//! The terrain as one agent sees it during one query. Algorithms read only this, so filters, sizes,
+//! closed sides and the cells that a query names need no code of their own in any search.
 
 use super::GridConfig;
 use super::agent::Agent;
-use super::algo::astar::LENGTHS;
 use crate::base::check::AREAS;
 use crate::base::memory::{AllocResult, Growable};
-use crate::cells::{Layout, Moves, Passability, Position, Terrain, around};
+use crate::base::sort::sort_by_key;
+use crate::cells::{
+    Layout, LinkEnd, Moves, Passability, Position, Rect, Terrain, around, direction_of,
+};
 use crate::search::Node;
 
-/// The direction of a step by its z and x, each plus one. 8 is none.
-const DIRECTION_OF: [[usize; 3]; 3] = [[5, 6, 7], [4, 8, 0], [3, 2, 1]];
-
-/// Avoided cells are blocked in the cached passability itself, and opened again when the view is
-/// dropped. So they cost by their number, and the search pays nothing for them.
+/// Cells to avoid or to stop at are marked in the cached passability itself, and unmarked when the view
+/// is dropped. So they cost by their number, and the search pays nothing for them.
 pub struct View<'a> {
     pub config: &'a GridConfig,
+    /// As it is for everybody.
+    pub terrain: &'a Terrain,
     pub layout: Layout,
     pub weights: Weights<'a>,
+    /// What a diagonal step counts as.
+    pub diagonal: f64,
     pub passability: &'a mut Passability,
     avoided: Vec<Position>,
+    /// By rising node, each with the closed steps that it had.
+    stops: Vec<(Node, u8)>,
 }
 
 impl<'a> View<'a> {
-    /// A view with no cells avoided yet.
+    /// A view without the cells that the agent names.
     pub fn new(
-        config: &'a GridConfig,
-        weights: Weights<'a>,
+        (config, terrain): (&'a GridConfig, &'a Terrain),
+        agent: &'a Agent,
         passability: &'a mut Passability,
     ) -> Self {
-        Self { config, layout: passability.layout, weights, passability, avoided: Vec::new() }
+        Self {
+            config,
+            terrain,
+            layout: terrain.layout,
+            weights: Weights::of(terrain, agent),
+            diagonal: config.diagonal_length(),
+            passability,
+            avoided: Vec::new(),
+            stops: Vec::new(),
+        }
     }
 
+    #[inline(always)]
     pub fn moves(&self) -> Moves<'_> {
         self.passability.moves()
     }
@@ -45,15 +60,36 @@ impl<'a> View<'a> {
         &self.avoided
     }
 
-    /// Blocks the cells that an agent avoids, if it stands at `start`.
-    pub fn avoid(&mut self, agent: &Agent, start: Option<Position>) -> AllocResult {
-        for cell in agent.avoided(start) {
-            self.avoided.make_room(agent.footprint.size.pow(2) as usize)?;
-            agent.footprint.each_covering(cell, |at| {
+    /// The cells that cannot be left in this view alone.
+    pub fn stops(&self) -> impl Iterator<Item = Position> {
+        self.stops.iter().map(|&(node, _)| self.layout.position(node))
+    }
+
+    /// Marks the cells that an agent names, less those under it if it stands at `start`.
+    pub fn mark_cells(&mut self, agent: &Agent, start: Option<Position>) -> AllocResult {
+        let (footprint, layout) = (agent.footprint, self.layout);
+        let counts = |&&cell: &&Position| start.is_none_or(|start| !footprint.covers(start, cell));
+        for &cell in agent.avoid.iter().filter(counts) {
+            self.avoided.make_room(footprint.size.pow(2) as usize)?;
+            footprint.each_covering(cell, |at| {
                 if self.passability.set_temporarily(at, false) {
                     self.avoided.push(at);
                 }
             });
+        }
+        let mut stops = Vec::new();
+        for &cell in agent.stop_at.iter().filter(counts) {
+            stops.make_room(footprint.size.pow(2) as usize)?;
+            footprint.each_covering(cell, |at| stops.push((layout.node(at), 0)));
+        }
+        if !stops.is_empty() {
+            sort_by_key(&mut stops, |stop| stop.0);
+            stops.dedup();
+            self.passability.closed.make_room(&layout)?;
+            for (node, before) in &mut stops {
+                *before = self.passability.closed.replace(*node, u8::MAX, &layout);
+            }
+            self.stops = stops;
         }
         Ok(())
     }
@@ -65,15 +101,72 @@ impl<'a> View<'a> {
         Ok(())
     }
 
-    /// The cost of the step between two cells, or infinity if there is none.
-    pub fn step_cost(&self, from: Node, to: Node) -> f64 {
-        let (one, other) = (self.layout.position(from), self.layout.position(to));
-        let (x, z) = ((other.x - one.x + 1) as usize, (other.z - one.z + 1) as usize);
-        let direction = DIRECTION_OF.get(z).and_then(|row| row.get(x)).map_or(8, |&known| known);
-        if u32::from(self.moves().leaving(from)) >> direction & 1 == 0 {
-            return f64::INFINITY;
+    /// Whether any link ends at a cell.
+    #[inline(always)]
+    pub fn has_links(&self, node: Node) -> bool {
+        self.passability.links.as_ref().is_some_and(|links| links.cells.get(node))
+    }
+
+    /// The open cells of a rectangle at which any link ends, in reading order.
+    pub fn link_cells(&self, rect: Rect) -> AllocResult<Vec<Node>> {
+        let mut nodes =
+            self.passability.links.as_ref().map_or(Ok(Vec::new()), |links| links.cells_in(rect))?;
+        nodes.retain(|&node| self.is_open(node));
+        Ok(nodes)
+    }
+
+    /// The links at a cell, by rising id, whether or not they work.
+    #[inline(always)]
+    pub fn link_ends(&self, node: Node) -> &[LinkEnd] {
+        match &self.passability.links {
+            Some(links) if links.cells.get(node) => links.at(node),
+            _ => &[],
         }
-        self.weights.at(to) * self.config.cell_size * LENGTHS[direction % 8]
+    }
+
+    /// The links that may be taken out of an open cell, or into it.
+    #[inline(always)]
+    pub fn links(&self, node: Node, entering: bool) -> impl Iterator<Item = &LinkEnd> {
+        self.link_ends(node).iter().filter(move |end| self.allows(end, entering))
+    }
+
+    #[inline(never)]
+    fn allows(&self, end: &LinkEnd, entering: bool) -> bool {
+        let (leads, from) = if entering { (end.enters, end.other) } else { (end.leaves, end.node) };
+        leads
+            && self.is_open(end.other)
+            && self.stops.binary_search_by_key(&from, |stop| stop.0).is_err()
+    }
+
+    /// The cheapest link from one cell to another, and of those the first.
+    pub fn link_between(&self, from: Node, to: Node) -> Option<&LinkEnd> {
+        let links = self.links(from, false).filter(|link| link.other == to);
+        links.reduce(|best, link| if link.cost < best.cost { link } else { best })
+    }
+
+    pub fn direction(&self, from: Node, to: Node) -> Option<usize> {
+        let (one, other) = (self.layout.position(from), self.layout.position(to));
+        direction_of((other.x - one.x, other.z - one.z))
+    }
+
+    /// The cost of walking from a cell to its neighbour, or infinity if there is no such step.
+    pub fn walking_cost(&self, from: Node, to: Node) -> f64 {
+        match self.direction(from, to) {
+            Some(direction) if self.moves().leaving(from) >> direction & 1 == 1 => {
+                self.weights.at(to) * self.config.cell_size * self.length(direction)
+            }
+            _ => f64::INFINITY,
+        }
+    }
+
+    /// The same, or that of a link if it is less.
+    pub fn step_cost(&self, from: Node, to: Node) -> f64 {
+        let walking = self.walking_cost(from, to);
+        self.link_between(from, to).map_or(walking, |link| link.cost.min(walking))
+    }
+
+    pub fn length(&self, direction: usize) -> f64 {
+        [1.0, self.diagonal][direction % 2]
     }
 }
 
@@ -81,6 +174,9 @@ impl Drop for View<'_> {
     fn drop(&mut self) {
         for &at in &self.avoided {
             self.passability.set_temporarily(at, true);
+        }
+        for &(node, before) in &self.stops {
+            self.passability.closed.replace(node, before, &self.layout);
         }
     }
 }

@@ -72,10 +72,6 @@ pub struct Filter {
     pub link_kinds: u64,
 }
 
-fn set_of(name: &'static str, members: &[f64]) -> Result<u64> {
-    members.iter().try_fold(0, |set, &member| Ok(set | 1 << check::area(name, member)?))
-}
-
 impl Filter {
     /// Lets everything through.
     pub const OPEN: Self =
@@ -89,13 +85,13 @@ impl Filter {
                 .map_err(|error| error.in_entry("filter.costs", area))?;
         }
         let link_kinds = match &filter.link_kinds {
-            Some(kinds) => set_of("A kind in filter.linkKinds", kinds)?,
+            Some(kinds) => check::set("A kind in filter.linkKinds", kinds)?,
             None => u64::MAX,
         };
         Ok(Self {
             area_costs,
             has_one_cost: filter.costs.iter().all(|&[_, area_cost]| area_cost == 1.0),
-            excluded: set_of("An area in filter.exclude", &filter.exclude)?,
+            excluded: check::set("An area in filter.exclude", &filter.exclude)?,
             link_kinds,
         })
     }

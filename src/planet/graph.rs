@@ -84,7 +84,7 @@ impl CellGraph for PlanetGraph<'_> {
     }
 
     fn is_symmetric(&self) -> bool {
-        self.on_face.is_symmetric()
+        true
     }
 
     fn weight(&self, node: Node) -> f64 {

@@ -9,7 +9,9 @@ use crate::base::bits::ones;
 use crate::base::memory::{self, AllocResult, Growable};
 use crate::base::sort::sort_by_key;
 use crate::base::union_find::UnionFind;
-use crate::cells::{CellGraph, DiagonalPolicy, Island, Islands, Layout, Position, border};
+use crate::cells::{
+    CellGraph, Connections, DiagonalPolicy, Island, Islands, Layout, Position, border,
+};
 use crate::search::Node;
 use tsify::Tsify;
 
@@ -61,7 +63,7 @@ impl PlanetIslands {
 
     /// The islands of each face, brought up to date.
     pub fn on_faces(&mut self, graph: &PlanetGraph) -> AllocResult<&Islands> {
-        self.on_faces.refresh(&graph.terrain.open)?;
+        self.on_faces.refresh(Connections::among(&graph.terrain.open))?;
         Ok(&self.on_faces)
     }
 

@@ -70,7 +70,7 @@ pub struct PlanetTerrainPatch {
 
 impl From<PlanetTerrainPatch> for TerrainPatch {
     fn from(PlanetTerrainPatch { blocked, costs }: PlanetTerrainPatch) -> Self {
-        Self { blocked, costs, areas: None }
+        Self { blocked, costs, ..Self::default() }
     }
 }
 

@@ -17,6 +17,7 @@ impl Decode for TerrainPatch {
             blocked: optional_array(args),
             costs: optional_array(args),
             areas: optional_array(args),
+            closed_sides: optional_array(args),
         }
     }
 }

@@ -95,9 +95,9 @@ test('a save that is cut, extended or damaged in any bit is refused', () => {
   assertBroken([...bytes]);
   assertBroken(forge((save) => save.writeDoubleLE(NaN, 69)));
   assertRefused(
-    () => Wayfinder.fromBytes(forge((save) => save.writeUInt32LE(2, 4))),
+    () => Wayfinder.fromBytes(forge((save) => save.writeUInt32LE(3, 4))),
     'INCOMPATIBLE_SNAPSHOT',
-    /version 2/,
+    /version 3/,
   );
 });
 

@@ -81,7 +81,7 @@ impl Story {
         grid.set_terrain(&TerrainPatch {
             blocked: Some(blocked),
             costs: Some(costs),
-            areas: None,
+            ..Default::default()
         })?;
         let cell = |story: &mut Self| Cell { x: story.below(150), z: story.below(100) };
         for round in 0..ROUNDS {
@@ -97,7 +97,8 @@ impl Story {
             let [start, goal, other] = [cell(self), cell(self), cell(self)];
             let mut agent = AgentOptions::default();
             if round % 3 == 0 {
-                agent.filter = AgentFilter { costs: vec![[0.0, 1.7]], exclude: vec![2.0] };
+                agent.filter =
+                    AgentFilter { costs: vec![[0.0, 1.7]], exclude: vec![2.0], link_kinds: None };
             }
             for &mode in SearchMode::VARIANTS {
                 let (agent, smooth) = (agent.clone(), round % 2 == 1);
@@ -118,19 +119,24 @@ impl Story {
                 };
                 self.note_grid_route(grid.find_path(start, goal, &near)?);
             }
-            self.note(grid.flow_field(&[goal], &agent)?.costs);
+            let plain = FlowFieldOptions { agent: agent.clone(), ..Default::default() };
+            self.note(grid.flow_field(&[goal], &plain)?.costs);
             let (goal_costs, max_cost) = (Some(vec![-7.3, 0.1]), Some(90.0));
             let bounded =
                 FlowFieldOptions { agent: agent.clone(), goal_costs, max_cost, live: false };
-            self.note(grid.flow_field_with(&[goal, other], &bounded)?.costs);
+            self.note(grid.flow_field(&[goal, other], &bounded)?.costs);
             let route =
                 RouteResult::from(grid.find_path(start, goal, &SearchOptions::default())?);
             let large = AgentOptions { agent_size: Some(2.0), ..Default::default() };
             self.note([grid.check_route(&route.cells, 0, &large)?.fault.map_or(-1.0, f64::from)]);
             self.note(
-                grid.cells_within(start, 9.0, &agent)?
-                    .iter()
-                    .flat_map(|cell| [cell.x, cell.z, cell.cost]),
+                grid.cells_within(
+                    start,
+                    9.0,
+                    &RangeOptions { agent: agent.clone(), ..Default::default() },
+                )?
+                .iter()
+                .flat_map(|cell| [cell.x, cell.z, cell.cost]),
             );
             let [from, to] = [start, goal].map(|Cell { x, z }| WorldXZ { x, z });
             self.note(

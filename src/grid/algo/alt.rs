@@ -70,7 +70,7 @@ pub struct Landmarks {
     /// How many of the tables the terrain calls for. Any others are kept up too, in case it changes back.
     tables_in_use: usize,
     is_symmetric: bool,
-    /// Each landmark and its table. A table holds 0 there, and nowhere else.
+    /// Each landmark and its table. A table holds 0 there.
     sources: Vec<(Node, usize)>,
     /// The islands whose landmarks are known to be the right ones.
     placed: Vec<Node>,
@@ -163,7 +163,7 @@ impl Landmarks {
     /// Takes on as many tables as the terrain calls for. It comes before any other use.
     pub fn fit(&mut self, view: &View, is_uniform: bool) -> AllocResult {
         let size = self.layout.size();
-        self.is_symmetric = is_uniform && view.moves().is_symmetric();
+        self.is_symmetric = is_uniform && view.passability.is_symmetric();
         self.tables_in_use = match self.is_symmetric || size > MAX_CELLS_FOR_ALL_TABLES {
             true => FEWER_TABLES.min(1 << (MAX_COSTS / size).ilog2()),
             false => MAX_TABLES,
@@ -181,8 +181,8 @@ impl Landmarks {
         Ok(())
     }
 
-    /// Brings the tables up to date for the island of a cell. The view must avoid no cells. Avoiding only
-    /// lengthens routes, so the tables hold with it too.
+    /// Brings the tables up to date for the island of a cell. The view must have no cells marked. Those
+    /// only lengthen routes, so the tables hold with them too.
     pub fn prepare_for(&mut self, view: &mut View, cell: Node) -> AllocResult {
         let island = view.passability.islands()?.at(cell);
         while !self.work(view, Some(island))? {}
@@ -259,7 +259,7 @@ impl Landmarks {
             };
             self.in_repair = Some(table);
             for &node in &self.changes[self.noticed[table]..] {
-                self.repair.notice(node)?;
+                self.repair.notice(view, node)?;
             }
             self.noticed[table] = self.changes.len();
 
@@ -270,7 +270,7 @@ impl Landmarks {
                 min_cost: 0.0,
                 max_cost: (NONE - 1).into(),
             };
-            let mut costs = Table { costs: &mut self.costs, table };
+            let mut costs = Table { costs: &mut self.costs, sources: &self.sources, table };
             if !self.repair.run(view, metric, &mut costs, &mut budget)? {
                 return Ok(false);
             }
@@ -306,7 +306,7 @@ impl Landmarks {
     }
 
     fn table(&mut self, table: usize) -> Table<'_> {
-        Table { costs: &mut self.costs, table }
+        Table { costs: &mut self.costs, sources: &self.sources, table }
     }
 }
 
@@ -327,6 +327,7 @@ fn anchor(Rect { low, high }: Rect, table: usize, tables: usize) -> Position {
 
 struct Table<'a> {
     costs: &'a mut Costs,
+    sources: &'a [(Node, usize)],
     table: usize,
 }
 
@@ -344,7 +345,9 @@ impl CostTable for Table<'_> {
     }
 
     fn source_cost(&self, node: Node) -> f64 {
-        if self.get(node) == 0.0 { 0.0 } else { f64::INFINITY }
+        // A link that costs nothing brings other cells down to 0 too.
+        let is_landmark = self.get(node) == 0.0 && self.sources.contains(&(node, self.table));
+        if is_landmark { 0.0 } else { f64::INFINITY }
     }
 }
 

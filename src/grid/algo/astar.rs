@@ -1,19 +1,15 @@
-//! A* on the grid: the space of single steps between neighbouring cells, and the distance heuristic.
+//! A* on the grid: the space of single steps and links, and the distance heuristic.
 //! The loop itself is the shared one in `search/astar.rs`, which names the paper.
 //!
 //! Invariant: costs and estimates are worked out in the original package's order of operations, and
 //! ties fall as they do there, so the standard mode equals it to the bit.
 
-use crate::base::bits::ones;
+use crate::base::bits::{Bits, ones};
 use crate::base::memory::{AllocResult, OutOfMemory};
 use crate::cells::{DIRECTIONS, DiagonalPolicy, Layout, Moves, Position, around};
 use crate::grid::view::{View, Weights};
 use crate::search::{Estimate, Frontier, Node, NodeState, Queue, Space, Store};
-use std::f64::consts::SQRT_2;
 use wide::f64x2;
-
-/// The length of a step in each of the [`DIRECTIONS`].
-pub const LENGTHS: [f64; 8] = [1.0, SQRT_2, 1.0, SQRT_2, 1.0, SQRT_2, 1.0, SQRT_2];
 
 /// What a search is after, and which way it runs.
 pub trait Objective {
@@ -24,29 +20,30 @@ pub trait Objective {
         Estimate::default()
     }
 
-    /// The neighbours of `node` that come next: its successors, unless the search runs backward.
+    /// Whether it follows the steps that enter each cell.
     #[inline(always)]
-    fn moves(&self, moves: &Moves, node: Node) -> u8 {
-        moves.leaving(node)
-    }
-
-    /// The cost of the step between `node` and its neighbour in each direction.
-    #[inline(always)]
-    fn step_costs(&self, weights: &Weights, node: Node, stride: u32, cell_size: f64) -> [f64; 8] {
-        costs_of_entering(weights.around(node, stride), cell_size)
+    fn is_backward(&self) -> bool {
+        false
     }
 }
 
-/// The order of operations here is part of the contract.
-pub fn costs_of_entering(weights: [f64; 8], cell_size: f64) -> [f64; 8] {
-    std::array::from_fn(|direction| (weights[direction] * cell_size) * LENGTHS[direction])
+/// The cost of a step in each of the [`DIRECTIONS`]. The order of operations is part of the contract.
+#[inline(always)]
+pub fn costs_of_entering(weights: [f64; 8], cell_size: f64, diagonal: f64) -> [f64; 8] {
+    std::array::from_fn(|direction| {
+        (weights[direction] * cell_size) * [1.0, diagonal][direction % 2]
+    })
 }
 
 pub struct GridSpace<'a, G> {
+    view: &'a View<'a>,
+    // Copied out of the view, for the search loop.
     pub layout: Layout,
     moves: Moves<'a>,
     weights: Weights<'a>,
     cell_size: f64,
+    diagonal: f64,
+    link_cells: Option<&'a Bits>,
     /// From a node to its neighbour in each direction.
     offsets: [i32; 8],
     pub objective: G,
@@ -55,10 +52,13 @@ pub struct GridSpace<'a, G> {
 impl<'a, G> GridSpace<'a, G> {
     pub fn new(view: &'a View, objective: G) -> Self {
         Self {
+            view,
             layout: view.layout,
             moves: view.moves(),
             weights: view.weights,
             cell_size: view.config.cell_size,
+            diagonal: view.diagonal,
+            link_cells: view.passability.links.as_ref().map(|links| &links.cells),
             offsets: view.layout.offsets(),
             objective,
         }
@@ -79,11 +79,42 @@ impl<G: Objective> Space for GridSpace<'_, G> {
         cost: f64,
         frontier: &mut Frontier<Q, S>,
     ) -> AllocResult {
-        self.expand_toward(u8::MAX, node, cost, frontier)
+        self.expand_toward(u8::MAX, node, cost, frontier)?;
+        self.expand_links(node, cost, frontier)
     }
 }
 
 impl<G: Objective> GridSpace<'_, G> {
+    #[inline(always)]
+    pub fn expand_links<Q: Queue, S: Store>(
+        &self,
+        node: Node,
+        cost: f64,
+        frontier: &mut Frontier<Q, S>,
+    ) -> AllocResult {
+        match self.link_cells {
+            Some(cells) if cells.get(node) => self.follow_links(node, cost, frontier),
+            _ => Ok(()),
+        }
+    }
+
+    #[inline(never)]
+    fn follow_links<Q: Queue, S: Store>(
+        &self,
+        node: Node,
+        cost: f64,
+        frontier: &mut Frontier<Q, S>,
+    ) -> AllocResult {
+        for link in self.view.links(node, self.objective.is_backward()) {
+            if frontier.improves(link.other, cost + link.cost) {
+                let estimate =
+                    self.objective.estimate(link.other, self.layout.position(link.other));
+                frontier.reach(link.other, node, cost + link.cost, estimate)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Offers only the steps whose bits are set in `directions`.
     #[inline(always)]
     pub fn expand_toward<Q: Queue, S: Store>(
@@ -94,7 +125,14 @@ impl<G: Objective> GridSpace<'_, G> {
         frontier: &mut Frontier<Q, S>,
     ) -> AllocResult {
         let stride = self.layout.stride;
-        let step_costs = self.objective.step_costs(&self.weights, node, stride, self.cell_size);
+        let is_backward = self.objective.is_backward();
+        // Backward, every step from a neighbour enters this node.
+        let weights = if is_backward {
+            [self.weights.at(node); 8]
+        } else {
+            self.weights.around(node, stride)
+        };
+        let step_costs = costs_of_entering(weights, self.cell_size, self.diagonal);
         let known = around(node, stride, |first| {
             frontier.store.three_states(first).map(NodeState::cost_to_beat)
         });
@@ -110,7 +148,8 @@ impl<G: Objective> GridSpace<'_, G> {
         }
 
         let here = self.layout.position(node);
-        let moves = directions & self.objective.moves(&self.moves, node);
+        let moves = directions
+            & if is_backward { self.moves.entering(node) } else { self.moves.leaving(node) };
         for direction in ones((improved & moves).into()) {
             let (x, z) = DIRECTIONS[direction as usize];
             let next = node.wrapping_add_signed(self.offsets[direction as usize]);
@@ -123,15 +162,16 @@ impl<G: Objective> GridSpace<'_, G> {
 
 /// 80,782 / 195,025 is a convergent of √2 − 1. No fraction with a smaller denominator lies between
 /// the two, so on sides of up to 4,096 these integers order distances exactly as the floats do.
+/// With another `diagonalCost` they only break ties, toward routes that look straight.
 const RANK_PER_LONG_SIDE: u32 = 195_025;
 const RANK_PER_SHORT_SIDE: u32 = 80_782;
 
 /// The distance over open cells of one weight: octile, or Manhattan without diagonals.
 #[derive(Clone, Copy)]
 pub struct DistanceHeuristic {
-    step_cost: f64,
+    pub step_cost: f64,
     /// What each cell of the shorter side adds to the longer one.
-    short_side_factor: f64,
+    pub short_side_factor: f64,
     short_side_rank: u32,
 }
 

@@ -4,12 +4,14 @@
 //! Invariant: a cell is visited once, at its cheapest cost. Run backward, the search follows the steps
 //! that enter each cell, and so finds costs *to* its starts.
 
-use super::astar::{GridSpace, Objective, costs_of_entering};
+use super::astar::{GridSpace, Objective};
+use super::turns::{TurnSpace, Turns};
 use crate::base::memory::AllocResult;
-use crate::cells::{Moves, WeightStats};
-use crate::grid::view::{View, Weights};
-use crate::search::{BlockingSearch, DenseStore, DialQueue, Frontier, Node, Search, UNLIMITED};
-use std::f64::consts::SQRT_2;
+use crate::cells::WeightStats;
+use crate::grid::view::View;
+use crate::search::{
+    BlockingSearch, DenseStore, DialQueue, Frontier, Heap, Node, PagedStore, Search, UNLIMITED,
+};
 
 /// With more to a usual step, most of Dial's buckets would be empty.
 const MAX_BUCKETS_PER_STEP: f64 = 100.0;
@@ -36,15 +38,23 @@ impl Dijkstra {
     ) -> AllocResult {
         let unit = view.config.cell_size;
         let mut space = GridSpace::new(view, Visiting { dijkstra: self, visitor });
-        if let Some(dial) = self.dial(weights, unit)? {
+        if let Some(dial) = self.dial(view, weights)? {
             return with_dial(dial, search, |search| {
                 search.restart(view.layout.node_count(), starts)?;
                 search.step(&mut space, UNLIMITED).map(drop)
             });
         }
-        search.frontier.queue.set_span(weights.typical_max() * unit * SQRT_2);
+        search.frontier.queue.set_span(weights.typical_max() * unit * view.diagonal);
         search.restart(view.layout.node_count(), starts)?;
         search.step(&mut space, UNLIMITED).map(drop)
+    }
+
+    /// Forward and sorted. A cell may be visited once for each facing, and first at its cheapest cost.
+    pub fn run_with_turns(view: &View, turns: Turns, start: Node, visitor: Visitor) -> AllocResult {
+        let mut search = Search::<Heap, PagedStore>::default();
+        turns.begin(&mut search, view.layout.node_count(), start)?;
+        let objective = Visiting { dijkstra: Self::default(), visitor };
+        search.step(&mut TurnSpace { view, turns, objective }, UNLIMITED).map(drop)
     }
 
     /// Leaves every cell's cost to the goals, and its next step, in the store of `search`.
@@ -55,7 +65,7 @@ impl Dijkstra {
         search: &mut BlockingSearch,
     ) -> AllocResult {
         let dijkstra = Self { backward: true, ..Self::default() };
-        let Some(dial) = dijkstra.dial(weights, view.config.cell_size)? else {
+        let Some(dial) = dijkstra.dial(view, weights)? else {
             return dijkstra.run(view, weights, goals, search, &mut |_, _| Ok(false));
         };
         with_dial(dial, search, |search| {
@@ -65,13 +75,17 @@ impl Dijkstra {
         })
     }
 
-    /// The quicker queue, if the options and the weights allow it.
-    fn dial(self, weights: WeightStats, unit: f64) -> AllocResult<Option<DialQueue>> {
+    /// The quicker queue, if the options and the weights allow it. A link may cost less than any step.
+    fn dial(self, view: &View, weights: WeightStats) -> AllocResult<Option<DialQueue>> {
+        let unit = view.config.cell_size;
         let cheapest_step = weights.min_weight * unit;
-        if self.sorted || weights.typical_max() * unit > MAX_BUCKETS_PER_STEP * cheapest_step {
+        if self.sorted
+            || view.passability.links.is_some()
+            || weights.typical_max() * unit > MAX_BUCKETS_PER_STEP * cheapest_step
+        {
             return Ok(None);
         }
-        DialQueue::for_steps(cheapest_step, weights.max_weight * unit * SQRT_2)
+        DialQueue::for_steps(cheapest_step, weights.max_weight * unit * view.diagonal)
     }
 }
 
@@ -99,17 +113,8 @@ impl Objective for Visiting<'_> {
     }
 
     #[inline(always)]
-    fn moves(&self, moves: &Moves, node: Node) -> u8 {
-        if self.dijkstra.backward { moves.entering(node) } else { moves.leaving(node) }
-    }
-
-    #[inline(always)]
-    fn step_costs(&self, weights: &Weights, node: Node, stride: u32, cell_size: f64) -> [f64; 8] {
-        if self.dijkstra.backward {
-            Backward.step_costs(weights, node, stride, cell_size)
-        } else {
-            costs_of_entering(weights.around(node, stride), cell_size)
-        }
+    fn is_backward(&self) -> bool {
+        self.dijkstra.backward
     }
 }
 
@@ -122,13 +127,7 @@ impl Objective for Backward {
     }
 
     #[inline(always)]
-    fn moves(&self, moves: &Moves, node: Node) -> u8 {
-        moves.entering(node)
-    }
-
-    /// Every step from a neighbour enters this node.
-    #[inline(always)]
-    fn step_costs(&self, weights: &Weights, node: Node, _stride: u32, cell_size: f64) -> [f64; 8] {
-        costs_of_entering([weights.at(node); 8], cell_size)
+    fn is_backward(&self) -> bool {
+        true
     }
 }

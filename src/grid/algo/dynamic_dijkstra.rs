@@ -6,7 +6,8 @@
 //! Invariant: a cost that is too low belongs to a suspect, or rests on one. A cost that a neighbour or
 //! a source could lower belongs to a candidate, or that neighbour is queued. With all three lists
 //! empty, the table is the one that Dijkstra's algorithm gives, to the bit. The work can be paused
-//! anywhere, and further edits noticed in between. Every step must raise a cost.
+//! anywhere, and further edits noticed in between. A link may cost nothing, so only an offer from a
+//! strictly cheaper cell bears a cost out: cells cannot then vouch for each other in a ring.
 
 use super::astar::costs_of_entering;
 use crate::base::bits::{Bits, ones};
@@ -64,15 +65,14 @@ impl DynamicDijkstra {
         })
     }
 
-    /// Notes a cell that has opened or closed, changed its weight, or begun or ceased to be a source.
-    pub fn notice(&mut self, changed: Node) -> AllocResult {
-        let middle = self.layout.position(changed);
-        for &step in DIRECTIONS.iter().chain(&[(0, 0)]) {
-            let cell = middle.moved(step, 1);
-            if self.layout.contains(cell) {
-                self.suspects.try_push(self.layout.node(cell))?;
-                self.candidates.try_push(self.layout.node(cell))?;
-            }
+    /// Notes a cell that has changed in any way, or begun or ceased to be a source.
+    pub fn notice(&mut self, view: &View, changed: Node) -> AllocResult {
+        let (layout, middle) = (self.layout, self.layout.position(changed));
+        let around = DIRECTIONS.iter().chain(&[(0, 0)]).map(|&step| middle.moved(step, 1));
+        let around = around.filter(|&cell| layout.contains(cell)).map(|cell| layout.node(cell));
+        for node in around.chain(view.link_ends(changed).iter().map(|link| link.other)) {
+            self.suspects.try_push(node)?;
+            self.candidates.try_push(node)?;
         }
         Ok(())
     }
@@ -95,7 +95,7 @@ impl DynamicDijkstra {
             if let Some(node) = self.suspects.pop() {
                 self.forget_if_unfounded(&steps, table, node)?;
             } else if let Some(node) = self.candidates.pop() {
-                let cost = steps.best_offer(table, node);
+                let cost = steps.best_offer(table, node, f64::INFINITY);
                 self.lower(metric, table, node, cost)?;
             } else if let Some(node) = self.queue.pop(|node| self.is_queued.get(node))? {
                 self.is_queued.set(node, false);
@@ -103,6 +103,9 @@ impl DynamicDijkstra {
                 for direction in ones(moves.into()) {
                     let next = steps.neighbour(node, direction);
                     self.lower(metric, table, next, cost + costs[direction as usize % 8])?;
+                }
+                for (next, step) in steps.links(node, metric.backward) {
+                    self.lower(metric, table, next, cost + step)?;
                 }
             } else {
                 self.queue.clear();
@@ -123,17 +126,21 @@ impl DynamicDijkstra {
         node: Node,
     ) -> AllocResult {
         let cost = table.get(node);
-        if cost == f64::INFINITY || steps.best_offer(table, node) <= cost {
+        if cost == f64::INFINITY || steps.best_offer(table, node, cost) <= cost {
             return Ok(());
         }
         table.set(node, f64::INFINITY);
         self.candidates.try_push(node)?;
         let (moves, costs) = steps.of(node, steps.metric.backward);
+        let mut suspect = |next, step| {
+            let may_rest_on_it = (cost + step..f64::INFINITY).contains(&table.get(next));
+            if may_rest_on_it { self.suspects.try_push(next) } else { Ok(()) }
+        };
         for direction in ones(moves.into()) {
-            let next = steps.neighbour(node, direction);
-            if (cost + costs[direction as usize % 8]..f64::INFINITY).contains(&table.get(next)) {
-                self.suspects.try_push(next)?;
-            }
+            suspect(steps.neighbour(node, direction), costs[direction as usize % 8])?;
+        }
+        for (next, step) in steps.links(node, steps.metric.backward) {
+            suspect(next, step)?;
         }
         Ok(())
     }
@@ -152,7 +159,7 @@ impl DynamicDijkstra {
         table.set(node, cost);
         self.is_queued.set(node, true);
         self.pushes = self.pushes.wrapping_add(1);
-        // No step costs less than a unit, so the cells of one bucket cannot lower each other.
+        // No step costs less than a unit, so only by a link can a cell lower one of its own bucket.
         let bucket = ((cost - metric.min_cost) / metric.unit).floor().abs();
         self.queue.push(Entry::new(bucket, self.pushes, node))
     }
@@ -185,13 +192,22 @@ impl Steps<'_> {
             true => (self.view.moves().entering(node), [weights.at(node); 8]),
             false => (self.view.moves().leaving(node), weights.around(node, layout.stride)),
         };
-        let costs = costs_of_entering(weights, self.metric.unit);
+        let costs = costs_of_entering(weights, self.metric.unit, self.view.diagonal);
         (moves, if self.metric.rounds_down { costs.map(f64::floor) } else { costs })
     }
 
-    /// The least that a cell costs as a source, or by way of a neighbour.
+    /// The same for its links, each with the cell at its other end.
+    #[inline(always)]
+    fn links(&self, node: Node, entering: bool) -> impl Iterator<Item = (Node, f64)> {
+        self.view.links(node, entering).map(|link| {
+            let cost = link.cost * (self.metric.unit / self.view.config.cell_size);
+            (link.other, if self.metric.rounds_down { cost.floor() } else { cost })
+        })
+    }
+
+    /// The least that a cell costs as a source, or by way of another that costs under `limit`.
     #[inline(never)]
-    fn best_offer(&self, table: &impl CostTable, node: Node) -> f64 {
+    fn best_offer(&self, table: &impl CostTable, node: Node, limit: f64) -> f64 {
         if !self.view.is_open(node) {
             return f64::INFINITY;
         }
@@ -200,6 +216,11 @@ impl Steps<'_> {
         for direction in ones(moves.into()) {
             let offer = table.get(self.neighbour(node, direction)) + costs[direction as usize % 8];
             best = if offer < best { offer } else { best };
+        }
+        for (other, step) in self.links(node, !self.metric.backward) {
+            if table.get(other) < limit {
+                best = best.min(table.get(other) + step);
+            }
         }
         best
     }
@@ -241,11 +262,11 @@ mod tests {
             let costs = vec![f64::INFINITY; layout.node_count()];
             let mut table = FromOne(layout.node_at(source as u32), costs);
             let mut dijkstra = DynamicDijkstra::new(layout).unwrap();
-            dijkstra.notice(table.0).unwrap();
+            dijkstra.add_source(table.0).unwrap();
             for _ in 0..30 {
                 let edited = map.edit_at_random(random, &mut grid);
-                dijkstra.notice(layout.node_at(edited as u32)).unwrap();
                 let view = grid.view(&agent, None).unwrap();
+                dijkstra.notice(&view, layout.node_at(edited as u32)).unwrap();
                 let mut budget = if random.bool() { random.u32(..200) } else { u32::MAX };
                 if dijkstra.run(&view, metric, &mut table, &mut budget).unwrap() {
                     let expected = map.costs_from(source).into_iter().map(|cost| {

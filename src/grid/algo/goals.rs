@@ -5,11 +5,13 @@
 //! Invariant: a box of the tree holds all the goals below it, so none of those is nearer than it is.
 
 use super::astar::DistanceHeuristic;
-use super::line_of_sight::{LinePoint, Tracer};
-use crate::base::bits::Bits;
+use super::line_of_sight::{LinePoint, Tracer, Walls};
+use crate::base::check;
+use crate::base::error::Result;
 use crate::base::memory::{self, AllocResult};
 use crate::base::sort::sort_and_dedup;
-use crate::cells::{DiagonalPolicy, Layout, Position, Rect};
+use crate::cells::{LIMITS, Layout, Position, Rect};
+use crate::grid::view::View;
 use crate::search::Estimate;
 
 /// Past this many, an estimate aims at the box around the goals and not at each.
@@ -32,6 +34,18 @@ impl GoalShape {
     pub fn is_cell(self) -> bool {
         self.extent == (0, 0) && self.range == 0
     }
+}
+
+/// Checks a distance in cells, and gives the greatest squared distance between two that is within it.
+pub fn squared_range(name: &'static str, distance: f64) -> Result<u32> {
+    let distance =
+        check::number(name, distance, 0.0, f64::INFINITY)?.min(2.0 * f64::from(LIMITS.dimension));
+    // Compared as a distance, so that `Math.sqrt(13)` takes in an offset of 2 and 3.
+    let mut range = (distance * distance) as u32 + 1;
+    while f64::from(range).sqrt() > distance {
+        range -= 1;
+    }
+    Ok(range)
 }
 
 #[derive(Default)]
@@ -87,14 +101,21 @@ impl Goals {
         self.rect(self.root.low).union(self.rect(self.root.high))
     }
 
+    /// What an estimate aims at: each goal, or the box around them all.
+    pub fn aims(&self) -> impl Iterator<Item = Rect> {
+        let each = if self.aims_at_each { &self.cells[..] } else { &[] };
+        each.iter().map(|&goal| self.rect(goal)).chain((!self.aims_at_each).then(|| self.bounds()))
+    }
+
     /// The distance heuristic to the goals' cells, less `slack`.
     #[inline(never)]
     pub fn estimate(&self, distance: &DistanceHeuristic, from: Position, slack: f64) -> Estimate {
         let to = |rect: Rect| distance.between(from, rect.nearest_to(from));
-        let mut nearest = to(self.bounds());
-        if self.aims_at_each {
-            let each = self.cells.iter().map(|&goal| to(self.rect(goal)));
-            nearest = each.min_by_key(|estimate| estimate.rank).unwrap_or(nearest);
+        let mut nearest = Estimate { remaining: f64::INFINITY, rank: 0 };
+        for estimate in self.aims().map(to) {
+            if (estimate.remaining, estimate.rank) < (nearest.remaining, nearest.rank) {
+                nearest = estimate;
+            }
         }
         let remaining = if nearest.remaining > slack { nearest.remaining - slack } else { 0.0 };
         Estimate { remaining, ..nearest }
@@ -123,21 +144,18 @@ impl Goals {
         self.each_nearer(from, limit, &mut |_, squared| squared)
     }
 
-    /// Whether some goal's cell is both in range of a cell and in sight of it. `terrain` holds the
-    /// cells that a ray may pass, besides that goal's own.
-    pub fn is_in_sight(
-        &self,
-        from: Position,
-        terrain: &Bits,
-        layout: Layout,
-        policy: DiagonalPolicy,
-    ) -> bool {
+    /// Whether some goal's cell is both in range of a cell and in sight of it. Rays are stopped by the
+    /// terrain alone, whoever the agent is, and not by that goal's own cells.
+    pub fn is_in_sight(&self, from: Position, view: &View) -> bool {
+        let (layout, policy, walls) = (view.layout, view.config.diagonal, Walls::of(view.terrain));
         let (here, range) = (Rect::of(from), self.shape.range);
         let around = here.grown(range.isqrt() as i32, range.isqrt() as i32);
         let mut sees = |goal: Position, _| {
             let rect = self.rect(goal).clipped_to(layout.bounds());
-            let is_open = |node| terrain.get(node) || rect.contains(layout.position(node));
-            let (tracer, eye) = (Tracer { layout, policy, is_open }, LinePoint::centre(from));
+            let is_open =
+                |node| view.terrain.open.get(node) || rect.contains(layout.position(node));
+            let (tracer, eye) =
+                (Tracer { layout, policy, is_open, walls }, LinePoint::centre(from));
             // Outward, since the walls around a goal then stop its rays at once, wherever the eye is.
             let is_seen = rect.clipped_to(around).cells().any(|cell| {
                 here.squared_distance(Rect::of(cell)) <= range

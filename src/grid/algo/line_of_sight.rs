@@ -2,9 +2,10 @@
 //! Tracing", 1987). Smoothing and ray casts share it, and so agree.
 //!
 //! Invariant: a line is clear only if every cell that it runs through or along is open. It passes
-//! exactly through a corner only if both cells beside that are open, or corners may be cut.
+//! exactly through a corner only if both cells beside that are open, or corners may be cut. Closed
+//! sides stop it as they would stop a step.
 
-use crate::cells::{DiagonalPolicy, Layout, Position};
+use crate::cells::{DiagonalPolicy, Layout, Moves, Position, Sides, Terrain, direction_of};
 use crate::grid::view::View;
 use crate::grid::{GridConfig, WorldXZ};
 use crate::search::Node;
@@ -96,7 +97,7 @@ impl View<'_> {
         self.trace(from, to, &mut |_, _| {}).is_none()
     }
 
-    /// Follows a line from a point in an open cell. `cross` sees each cell that it runs through, with
+    /// Follows the agent along a line from a point in an open cell. `cross` sees each cell that it runs through, with
     /// the fraction of the line that lies there.
     pub fn trace(
         &self,
@@ -104,19 +105,58 @@ impl View<'_> {
         to: LinePoint,
         cross: &mut dyn FnMut(Node, f64),
     ) -> Option<Obstacle> {
+        let has_none = self.passability.closed.is_empty();
+        let walls = if has_none { Walls::None } else { Walls::Steps(self.moves()) };
+        self.tracer(walls).trace(from, to, cross)
+    }
+
+    /// The same for a ray, which passes one-way sides. That of a large agent is its square moving.
+    pub fn cast(&self, from: LinePoint, to: LinePoint) -> Option<Obstacle> {
+        match self.passability.footprint.size {
+            1 => self.tracer(Walls::of(self.terrain)).trace(from, to, &mut |_, _| {}),
+            _ => self.trace(from, to, &mut |_, _| {}),
+        }
+    }
+
+    fn tracer<'a>(&'a self, walls: Walls<'a>) -> Tracer<'a, impl Fn(Node) -> bool> {
         let (layout, policy) = (self.layout, self.config.diagonal);
-        Tracer { layout, policy, is_open: |node| self.is_open(node) }.trace(from, to, cross)
+        Tracer { layout, policy, is_open: |node| self.is_open(node), walls }
+    }
+}
+
+/// Which sides stop a line.
+#[derive(Clone, Copy)]
+pub enum Walls<'a> {
+    None,
+    /// Those that are closed both ways.
+    Sides(Sides<'a>),
+    /// Those that are closed in its direction.
+    Steps(Moves<'a>),
+}
+
+impl<'a> Walls<'a> {
+    pub fn of(terrain: &'a Terrain) -> Self {
+        Sides::of(terrain).map_or(Self::None, Self::Sides)
+    }
+
+    fn stop(&self, node: Node, step: (i32, i32), policy: DiagonalPolicy) -> bool {
+        direction_of(step).is_some_and(|direction| match self {
+            Self::None => false,
+            Self::Sides(sides) => sides.stops_ray(node, direction, policy),
+            Self::Steps(moves) => moves.closed(node)[0] >> direction & 1 == 1,
+        })
     }
 }
 
 /// Follows lines through any set of open cells.
-pub struct Tracer<F> {
+pub struct Tracer<'a, F> {
     pub layout: Layout,
     pub policy: DiagonalPolicy,
     pub is_open: F,
+    pub walls: Walls<'a>,
 }
 
-impl<F: Fn(Node) -> bool> Tracer<F> {
+impl<F: Fn(Node) -> bool> Tracer<'_, F> {
     pub fn trace(
         &self,
         from: LinePoint,
@@ -165,7 +205,8 @@ impl<F: Fn(Node) -> bool> Tracer<F> {
             (true, _) if !cuts_corners => (x, 0),
             (_, true) if !cuts_corners => (0, z),
             _ if is_blocked((x, z)) => (x, z),
-            _ => return None,
+            _ if matches!(self.walls, Walls::None) => return None,
+            _ => return self.cross_side(cell, (x, z), t),
         };
         // With a wall on one side only, the line has met that wall's face.
         let facing = match (is_blocked((x, 0)), is_blocked((0, z))) {
@@ -174,6 +215,22 @@ impl<F: Fn(Node) -> bool> Tracer<F> {
             _ => (-x, -z),
         };
         Some(Obstacle { t, cell: cell.moved(struck, 1), facing })
+    }
+
+    /// What stops a step between two open cells.
+    #[inline(never)]
+    fn cross_side(&self, cell: Position, (x, z): (i32, i32), t: f64) -> Option<Obstacle> {
+        let stop = |from: (i32, i32), step| {
+            self.walls.stop(self.layout.node(cell.moved(from, 1)), step, self.policy)
+        };
+        let across = stop((0, 0), (x, 0)) || stop((0, z), (x, 0));
+        let along = stop((0, 0), (0, z)) || stop((x, 0), (0, z));
+        let facing = match (across, along) {
+            (true, false) => (-x, 0),
+            (false, true) => (0, -z),
+            _ => (-x, -z),
+        };
+        stop((0, 0), (x, z)).then(|| Obstacle { t, cell: cell.moved((x, z), 1), facing })
     }
 }
 

@@ -11,7 +11,7 @@ use crate::cells::{CHUNK_SIDE, DIRECTIONS, Island, Passability, Position, Rect};
 use crate::grid::view::View;
 use crate::search::Node;
 
-/// How many cells are looked at, in all, for pockets that avoided cells seal off.
+/// How many cells are looked at, in all, for pockets that avoided cells or one-way steps seal off.
 const MAX_POCKET_CELLS: usize = 1024;
 
 /// A cell of an island that is nearest to the goals, with its squared distance, if that is below
@@ -38,7 +38,8 @@ pub fn least_distance(
 ) -> AllocResult<Option<u32>> {
     let last = view.avoided().len() + MAX_POCKET_CELLS;
     while let Some((cell, squared)) = nearest_on_island(view.passability, island, goals, limit) {
-        if view.avoided().is_empty() || !block_pocket(view, cell, start, last)? {
+        let is_sure = view.avoided().is_empty() && view.passability.is_symmetric();
+        if is_sure || !block_pocket(view, cell, start, last)? {
             return Ok(Some(squared));
         }
     }
@@ -46,13 +47,13 @@ pub fn least_distance(
 }
 
 /// Blocks the cells from which `cell` can be reached, and says whether those are sealed off from
-/// `start`. It gives up once the view has `last` avoided cells.
+/// `start`. It gives up at a link, or once the view has `last` avoided cells.
 fn block_pocket(view: &mut View, cell: Position, start: Node, last: usize) -> AllocResult<bool> {
     let mut next = view.avoided().len();
     view.block(cell)?;
     while let Some(&cell) = view.avoided().get(next) {
         let node = view.layout.node(cell);
-        if node == start || view.avoided().len() >= last {
+        if node == start || view.has_links(node) || view.avoided().len() >= last {
             return Ok(false);
         }
         for direction in ones(view.moves().entering(node).into()) {

@@ -32,11 +32,19 @@ pub struct FlowTables {
     pub costs: Vec<f64>,
     /// Where to step, as a place in the 3 × 3 square around the cell, row by row. 4 is to stay.
     pub steps: Vec<u8>,
+    pub links: FlowLinks,
 }
 
+/// The row-major index of each cell whose way goes on by a link, and of where that leads.
+pub type FlowLinks = Vec<[u32; 2]>;
+
 impl Grid {
-    /// The plain field: every goal at no cost, and no limit.
-    pub fn flow_field(&mut self, goals: &[Cell], options: &AgentOptions) -> Result<FlowTables> {
+    /// The plain field: every goal at no cost, no limit, and no links.
+    pub(super) fn plain_flow_field(
+        &mut self,
+        goals: &[Cell],
+        options: &AgentOptions,
+    ) -> Result<FlowTables> {
         let layout = self.terrain.layout;
         let goals = locate_all("goals", goals, &layout)?;
         let agent = Agent::new(options, &layout)?;
@@ -59,6 +67,7 @@ impl FlowTables {
         Ok(Self {
             costs: memory::filled(0.0, layout.size())?,
             steps: memory::filled(0, layout.size())?,
+            links: Vec::new(),
         })
     }
 

@@ -3,12 +3,12 @@
 //! Invariant: after an update, the costs are those of Dijkstra's algorithm to the bit, and each step
 //! follows from the costs around its cell. So nothing depends on which edits came between.
 
-use super::{FlowFieldOptions, FlowTables};
+use super::{FlowFieldOptions, FlowLinks, FlowTables};
 use crate::base::bits::{Bits, ones};
 use crate::base::check;
 use crate::base::error::{Result, error};
 use crate::base::memory::{self, AllocResult, Growable};
-use crate::cells::{Cell, CellLayer, DIRECTIONS, Layout, Position, WeightStats};
+use crate::cells::{Cell, CellLayer, DIRECTIONS, Layout, LinkEnd, Position, WeightStats};
 use crate::grid::Grid;
 use crate::grid::agent::Agent;
 use crate::grid::algo::astar::costs_of_entering;
@@ -31,8 +31,8 @@ const STAY: u8 = 4;
 
 pub enum FlowChanges {
     All(FlowTables),
-    /// The row-major index, cost and step of each cell that may have changed.
-    Cells(Vec<(u32, f64, u8)>),
+    /// The row-major index, cost and step of each cell that may have changed, and all links.
+    Cells(Vec<(u32, f64, u8)>, FlowLinks),
 }
 
 pub struct LiveField {
@@ -80,13 +80,12 @@ impl CostTable for Table {
 
 impl Grid {
     /// A field that will not be updated.
-    pub fn flow_field_with(
-        &mut self,
-        goals: &[Cell],
-        options: &FlowFieldOptions,
-    ) -> Result<FlowTables> {
-        if options.goal_costs.is_none() && options.max_cost.is_none() {
-            return self.flow_field(goals, &options.agent);
+    pub fn flow_field(&mut self, goals: &[Cell], options: &FlowFieldOptions) -> Result<FlowTables> {
+        if options.goal_costs.is_none()
+            && options.max_cost.is_none()
+            && self.terrain.links.count() == 0
+        {
+            return self.plain_flow_field(goals, &options.agent);
         }
         Ok(LiveField::new(self, goals, options)?.rebuild(self)?)
     }
@@ -117,7 +116,7 @@ impl LiveField {
         deliver: impl FnOnce(FlowChanges) -> Result<T>,
     ) -> Result<T> {
         let delivered = deliver(match self.repair(grid)? {
-            Some(cells) => FlowChanges::Cells(cells),
+            Some(changes) => changes,
             None => FlowChanges::All(self.rebuild(grid)?),
         })?;
         self.generation = Some(grid.generation);
@@ -145,11 +144,12 @@ impl LiveField {
             (field.costs[index], field.steps[index]) =
                 (table.get(node), table.step_from(&view, node));
         }
+        field.links = table.links(&view)?;
         Ok(field)
     }
 
     /// The cells that may have changed. `None` if the edits are not known, or change too much.
-    fn repair(&mut self, grid: &mut Grid) -> AllocResult<Option<Vec<(u32, f64, u8)>>> {
+    fn repair(&mut self, grid: &mut Grid) -> AllocResult<Option<FlowChanges>> {
         let edits = self.generation.take().and_then(|generation| grid.edits.after(generation));
         let Some((edits, mut dijkstra)) = edits.zip(self.dijkstra.take()) else {
             return Ok(None);
@@ -159,20 +159,23 @@ impl LiveField {
             let [low, high] = edit.covering(self.agent.footprint);
             for z in low.z.max(0)..=high.z {
                 for x in low.x.max(0)..=high.x {
-                    let node = grid.terrain.layout.node(Position { x, z });
-                    dijkstra.notice(node)?;
-                    changed.try_push(node)?;
+                    changed.try_push(grid.terrain.layout.node(Position { x, z }))?;
                 }
             }
         }
 
         let view = grid.view(&self.agent, None)?;
+        changed.iter().try_for_each(|&node| dijkstra.notice(&view, node))?;
         let table = &mut self.table;
+        let link_count = view.passability.links.as_ref().map_or(0, |links| links.count());
         let mut budget = MIN_REPAIR_BUDGET + table.reached / 2;
         loop {
-            // The work on one cell sets the costs of at most its eight neighbours.
-            table.touched.make_room(8 * SLICE as usize)?;
+            // The work on one cell sets the costs of its eight neighbours, and of any that it links to.
+            table.touched.make_room((8 * SLICE + link_count) as usize)?;
             let is_done = dijkstra.run(&view, self.metric, table, &mut { SLICE })?;
+            if table.touched.len() == table.touched.capacity() {
+                return Ok(None);
+            }
             changed.make_room(table.touched.len())?;
             changed.append(&mut table.touched);
             if is_done {
@@ -182,12 +185,12 @@ impl LiveField {
             budget = left;
         }
         self.dijkstra = Some(dijkstra);
-        table.cells_around(&view, &changed).map(Some)
+        Ok(Some(FlowChanges::Cells(table.cells_around(&view, &changed)?, table.links(&view)?)))
     }
 
     pub fn heap_bytes(&self) -> usize {
         let Table { goals, is_goal, goal_costs, costs, touched, .. } = &self.table;
-        let lists = goals.heap_bytes() + touched.heap_bytes() + self.agent.avoid.heap_bytes();
+        let lists = goals.heap_bytes() + touched.heap_bytes() + self.agent.heap_bytes();
         let layers = 2 * is_goal.heap_bytes() + goal_costs.heap_bytes() + costs.heap_bytes();
         lists + layers + self.dijkstra.as_ref().map_or(0, DynamicDijkstra::heap_bytes)
     }
@@ -253,7 +256,11 @@ impl Table {
             return STAY;
         }
         let stride = view.layout.stride;
-        let steps = costs_of_entering(view.weights.around(node, stride), view.config.cell_size);
+        let steps = costs_of_entering(
+            view.weights.around(node, stride),
+            view.config.cell_size,
+            view.diagonal,
+        );
         let mut best = (f64::INFINITY, STAY);
         for direction in ones(view.moves().leaving(node).into()).map(|bit| bit as usize % 8) {
             let (x, z) = DIRECTIONS[direction];
@@ -264,6 +271,46 @@ impl Table {
             }
         }
         best.1
+    }
+
+    /// The links of the cells whose cost no neighbour bears out. Among cells of equal cost they are
+    /// picked breadth first, from those that lead on, so that free links never lead round in a ring.
+    fn links(&mut self, view: &View) -> AllocResult<FlowLinks> {
+        let (mut links, mut settled) = (Vec::new(), Vec::new());
+        let ends = view.passability.links.iter().flat_map(|links| links.tiles());
+        for node in
+            ends.flat_map(|ends| ends.chunk_by(|a, b| a.node == b.node)).map(|ends| ends[0].node)
+        {
+            let cost = self.get(node);
+            if cost == f64::INFINITY {
+                continue;
+            }
+            if cost != self.source_cost(node) && self.step_from(view, node) == STAY {
+                let leads_down = |link: &&LinkEnd| {
+                    self.get(link.other) < cost && self.get(link.other) + link.cost == cost
+                };
+                let Some(link) = view.links(node, false).find(leads_down) else { continue };
+                links.try_push([node, link.other])?;
+            }
+            settled.try_push(node)?;
+            self.is_listed.set(node, true);
+        }
+        let mut next = 0;
+        while let Some(&node) = settled.get(next) {
+            for link in view.links(node, true) {
+                if !self.is_listed.get(link.other)
+                    && self.get(node) + link.cost == self.get(link.other)
+                {
+                    self.is_listed.set(link.other, true);
+                    links.try_push([link.other, node])?;
+                    settled.try_push(link.other)?;
+                }
+            }
+            next += 1;
+        }
+        settled.iter().for_each(|&node| self.is_listed.set(node, false));
+        links.iter_mut().for_each(|ends| *ends = ends.map(|node| view.layout.index(node)));
+        Ok(links)
     }
 
     /// Each of these cells and their neighbours, once.

@@ -6,9 +6,11 @@ mod nearest;
 mod ranges;
 mod raycast;
 mod reachability;
+mod visibility;
 
-pub use flow_field::{FlowFieldOptions, FlowTables};
+pub use flow_field::{FlowFieldOptions, FlowLinks, FlowTables};
 pub use live_field::{FlowChanges, LiveField};
 pub use nearest::NearestOptions;
-pub use ranges::CellCost;
+pub use ranges::{CellCost, RangeOptions};
 pub use raycast::RayHit;
+pub use visibility::VisibilityOptions;

@@ -71,7 +71,7 @@ impl Grid {
             _ => {}
         }
 
-        // The island is far off, or avoided cells have split it. Go through all that can be reached.
+        // The island is far off, or not all of it can be reached. Go through all that can be reached.
         let weights = self.weight_stats(agent)?;
         let view = self.view(agent, Some(start))?;
         let mut best = None;

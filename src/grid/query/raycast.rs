@@ -15,7 +15,7 @@ pub struct RayHit {
     pub point: WorldXZ,
     /// A unit vector that faces back out of the obstacle, or zero if the ray began inside one.
     pub normal: WorldXZ,
-    /// The blocked cell, or `null` for the grid's border.
+    /// The blocked cell or the one behind a closed side, or `null` for the grid's border.
     #[tsify(type = "Cell | null")]
     pub cell: Option<Cell>,
 }
@@ -29,7 +29,7 @@ impl Grid {
         options: &AgentOptions,
     ) -> Result<Option<RayHit>> {
         let (config, layout) = (self.config, self.terrain.layout);
-        let agent = Agent::new(options, &layout)?;
+        let agent = Agent { stop_at: Vec::new(), ..Agent::new(options, &layout)? };
         let anchor = |point| config.anchor(point, agent.footprint.size);
         let first = config.locate(anchor(from), ["from.x", "from.z"])?;
         let last = config.locate(anchor(to), ["to.x", "to.z"])?;
@@ -47,8 +47,7 @@ impl Grid {
             Some(cell) => LinePoint::in_cell(&config, anchor(to), cell),
             None => LinePoint::outside(&config, anchor(to)),
         };
-        let obstacle =
-            view.trace(LinePoint::in_cell(&config, anchor(from), first), end, &mut |_, _| {});
+        let obstacle = view.cast(LinePoint::in_cell(&config, anchor(from), first), end);
         Ok(obstacle.map(|Obstacle { t, cell, facing: (x, z) }| {
             let scale = if x != 0 && z != 0 { FRAC_1_SQRT_2 } else { 1.0 };
             RayHit {

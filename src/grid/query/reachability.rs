@@ -42,15 +42,15 @@ impl Grid {
         settings: &Settings,
     ) -> AllocResult<bool> {
         let passability = self.passability(settings.agent.footprint)?;
-        if settings.agent.avoid.is_empty()
+        if !settings.agent.names_cells()
             && settings.goal_shape.is_cell()
-            && passability.moves().is_symmetric()
+            && passability.is_symmetric()
         {
             return Ok(passability
                 .island_at(start)?
                 .is_some_and(|island| passability.is_on(island, goal)));
         }
-        // The islands know nothing of ranges, of avoided cells, or of direction.
+        // The islands know nothing of ranges, of the cells that a query names, or of direction.
         let outcome =
             Request::to_one(self, settings, Some(start), Some(goal))?.solve(self, settings)?;
         Ok(outcome.status == RouteStatus::Found)

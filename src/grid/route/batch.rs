@@ -4,7 +4,7 @@ use super::{Request, SearchOptions, Settings};
 use crate::base::error::{Result, error};
 use crate::base::memory::{self, Growable};
 use crate::cells::{Position, RouteStatus};
-use crate::grid::Grid;
+use crate::grid::{Grid, RouteLink};
 use tsify::Tsify;
 
 /// Many routes. Route `i` is `cells.subarray(offsets[i], offsets[i + 1])`.
@@ -23,6 +23,9 @@ pub struct PathBatch {
     pub cells: Vec<u32>,
     /// The grid's revision at the time of the searches.
     pub revision: f64,
+    /// The links that they take, each from `cells[index]` to the next. Absent if there are none.
+    #[tsify(optional)]
+    pub links: Vec<RouteLink>,
 }
 
 impl Grid {
@@ -49,6 +52,7 @@ impl Grid {
             offsets: memory::filled(0, pairs.len() + 1)?,
             cells: Vec::new(),
             revision: self.revision(),
+            links: Vec::new(),
         };
         for (index, &[start_x, start_z, goal_x, goal_z]) in pairs.iter().enumerate() {
             let request = Request::to_one(
@@ -60,6 +64,11 @@ impl Grid {
             let outcome = request.solve(self, &settings)?;
             batch.statuses.push(outcome.status);
             batch.costs.push(outcome.cost.unwrap_or(f64::NAN));
+            for link in outcome.links {
+                batch
+                    .links
+                    .try_push(RouteLink { index: link.index + batch.cells.len() as u32, ..link })?;
+            }
             batch.cells.make_room(outcome.nodes.len())?;
             batch.cells.extend(outcome.nodes.iter().map(|&node| layout.index(node)));
             batch.offsets[index + 1] = batch.cells.len() as u32;

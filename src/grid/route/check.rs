@@ -4,11 +4,11 @@
 //! followed leaves a [`RouteOutline`], and a stretch of it is walked again only if an edit came near.
 //!
 //! Invariant: a step goes one cell, so a stretch cannot touch an edit in fewer steps from either
-//! of its ends than the edit lies from that end.
+//! of its ends than the edit lies from that end. One that takes a link is walked after any edit.
 
 use crate::base::error::Result;
 use crate::base::memory::{self, AllocResult, Growable};
-use crate::cells::{Cell, Footprint};
+use crate::cells::{Cell, Footprint, Rect};
 use crate::grid::agent::Agent;
 use crate::grid::view::View;
 use crate::grid::{AgentOptions, Grid};
@@ -19,6 +19,9 @@ pub const ROUTE_STRETCH: usize = 64;
 
 /// With more edits than this to measure against, walking a route is quicker.
 const MAX_EDITS: usize = 512;
+
+/// Marks the end of a stretch that takes a link. No node is this high.
+const TAKES_LINK: Node = 1 << 30;
 
 /// When a route could be followed, by whom, and roughly where it goes.
 pub struct RouteOutline {
@@ -48,7 +51,15 @@ impl Grid {
         }
         let ends = (0..last.div_ceil(ROUTE_STRETCH) + 1)
             .map(|stretch| nodes[last.saturating_sub(stretch * ROUTE_STRETCH)]);
-        let ends = memory::collected(ends)?;
+        let mut ends = memory::collected(ends)?;
+        if self.terrain.links.count() > 0 {
+            let cell = |node| Rect::of(self.terrain.layout.position(node));
+            for (back, step) in nodes.windows(2).rev().enumerate() {
+                if cell(step[0]).squared_distance(cell(step[1])) > 2 {
+                    ends[back / ROUTE_STRETCH] |= TAKES_LINK;
+                }
+            }
+        }
         Ok(Some(RouteOutline { generation: self.generation, footprint, ends }))
     }
 
@@ -61,16 +72,19 @@ impl Grid {
         options: &AgentOptions,
     ) -> Result<Option<(f64, Vec<[u32; 2]>)>> {
         let layout = &self.terrain.layout;
-        let Agent { footprint, avoid, .. } = Agent::new(options, layout)?;
-        let is_same_agent = footprint == route.footprint && avoid.is_empty();
+        let agent = Agent::new(options, layout)?;
+        let footprint = agent.footprint;
+        let is_same_agent = footprint == route.footprint && !agent.names_cells();
         let edits = self.edits.after(route.generation);
         let Some(edits) = edits.filter(|edits| is_same_agent && edits.len() <= MAX_EDITS) else {
             return Ok(None);
         };
         let mut stretches = Vec::new();
         for (stretch, ends) in route.ends.windows(2).enumerate().rev() {
-            let (one, other) = (layout.position(ends[0]), layout.position(ends[1]));
-            let (mut nearest, mut farthest) = (i32::MAX, 0);
+            let [one, other] = [ends[0], ends[1]].map(|end| layout.position(end & !TAKES_LINK));
+            let is_in_doubt = ends[0] & TAKES_LINK != 0 && !edits.is_empty();
+            let (mut nearest, mut farthest) =
+                if is_in_doubt { (0, ROUTE_STRETCH as i32) } else { (i32::MAX, 0) };
             for edit in edits {
                 let from = edit.steps_from(one, footprint);
                 let to = ROUTE_STRETCH as i32 - edit.steps_from(other, footprint);
@@ -95,7 +109,7 @@ impl Grid {
         options: &AgentOptions,
     ) -> Result<RouteCheck> {
         let layout = self.terrain.layout;
-        let agent = Agent::new(options, &layout)?;
+        let mut agent = Agent::new(options, &layout)?;
         let first = from.saturating_sub(1);
         let mut nodes = memory::with_capacity(cells.len())?;
         for (offset, &cell) in cells.iter().enumerate() {
@@ -104,6 +118,10 @@ impl Grid {
             nodes.push(node.unwrap_or(OUTSIDE));
         }
 
+        if let Some(&behind) = nodes.first().filter(|_| from > 0) {
+            // The agent has left that cell already.
+            agent.stop_at.retain(|&cell| !agent.footprint.covers(layout.position(behind), cell));
+        }
         let start = nodes.get(from - first).copied().filter(|&node| node != OUTSIDE);
         let view = self.view(&agent, start)?;
         let fault = (from - first..nodes.len())

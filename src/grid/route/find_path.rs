@@ -5,7 +5,7 @@
 
 use super::objective::{ClosestNode, GoalObjective, Reach};
 use super::overlay_search::OverlaySearch;
-use super::result::Outcome;
+use super::result::{Outcome, links_taken};
 use super::strategy::{Strategy, island_policy};
 use super::{Route, SearchOptions, Settings, WorldSearchOptions};
 use crate::base::error::Result;
@@ -16,13 +16,14 @@ use crate::grid::algo::alt::AltTarget;
 use crate::grid::algo::astar::{DistanceHeuristic, GridSpace, Objective};
 use crate::grid::algo::goals::Goals;
 use crate::grid::algo::jps;
+use crate::grid::algo::link_heuristic::LinkHeuristic;
 use crate::grid::algo::overlay::OverlaySpace;
+use crate::grid::algo::turns::{self, TurnSpace};
 use crate::grid::caches::{Tables, Wanted};
 use crate::grid::{Grid, WorldXZ};
 use crate::search::{
-    BlockingSearch, IslandSearch, Node, Progress, Queue, Search, Store, with_search,
+    Heap, IslandSearch, Node, PagedStore, Progress, Queue, Search, Store, with_search,
 };
-use std::f64::consts::SQRT_2;
 
 /// A jump over open cells takes about as long as this many single steps.
 const STEPS_PER_JUMP: u32 = 64;
@@ -30,6 +31,9 @@ const STEPS_PER_JUMP: u32 = 64;
 const SHORT_SEARCH: u32 = 500;
 /// The same for a search of an overlay. It waits no longer, since it may be building blocks.
 const SHORT_OVERLAY_SEARCH: u32 = 8000;
+/// The work on the link heuristic is held to the cells over this, before a search of cells and before one
+/// of an overlay. It then takes a small share of the longest such search.
+const CELLS_PER_LINK_WORK: [usize; 2] = [2, 128];
 /// Each end of a backward search starts this much behind the one before, so that a tie goes to the lowest.
 const TIE_BREAK: f64 = 1.0 / (1u64 << 36) as f64;
 
@@ -91,6 +95,8 @@ pub struct Request {
     /// What the distance heuristic takes a straight step to cost.
     pub(super) step_cost: f64,
     pub(super) alt: Option<Box<AltTarget>>,
+    /// Worked out at the first step toward the present `reach`, if there are links.
+    pub(super) links: Option<Box<LinkHeuristic>>,
     /// The status and `visited`, when they are known without the search.
     pub(super) known_status: Option<RouteStatus>,
     pub(super) known_visited: Option<u32>,
@@ -170,29 +176,41 @@ impl Request {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        match &self.strategy {
-            Strategy::Overlay(overlay) => overlay.detail.heap_bytes(),
-            Strategy::BackwardJps { ends, .. } => ends.heap_bytes(),
-            _ => 0,
-        }
+        let links = self.links.as_ref().map_or(0, |links| links.heap_bytes());
+        links
+            + match &self.strategy {
+                Strategy::Overlay(overlay) => overlay.detail.heap_bytes(),
+                Strategy::BackwardJps { ends, .. } => ends.heap_bytes(),
+                _ => 0,
+            }
     }
 
     /// Takes steps 2 to 4 in one call.
     pub fn solve(mut self, grid: &mut Grid, settings: &Settings) -> AllocResult<Outcome> {
         let span = if self.is_settled { 0.0 } else { self.choose_strategy(grid, settings)? };
+        if settings.turns.is_some() {
+            // Eight states to a cell would make the shared store eight times as large, for good.
+            return self.solve_on(grid, settings, &mut Search::<Heap, PagedStore>::default());
+        }
         with_search(|search| {
             if !self.is_settled {
                 search.frontier.queue.set_span(span);
-                self.begin(grid, search)?;
-                island_policy(settings).run(&mut Blocking {
-                    request: &mut self,
-                    grid,
-                    settings,
-                    search,
-                })?;
             }
-            self.outcome(grid, settings, search)
+            self.solve_on(grid, settings, search)
         })
+    }
+
+    fn solve_on<Q: Queue, S: Store>(
+        &mut self,
+        grid: &mut Grid,
+        settings: &Settings,
+        search: &mut Search<Q, S>,
+    ) -> AllocResult<Outcome> {
+        if !self.is_settled {
+            self.begin(grid, settings, search)?;
+            island_policy(settings).run(&mut Blocking { request: self, grid, settings, search })?;
+        }
+        self.outcome(grid, settings, search)
     }
 }
 
@@ -200,8 +218,17 @@ impl Request {
 
 // 3. Search.
 impl Request {
-    pub fn begin<Q: Queue, S: Store>(&self, grid: &Grid, search: &mut Search<Q, S>) -> AllocResult {
-        search.restart(grid.terrain.layout.node_count(), &[self.start])
+    pub fn begin<Q: Queue, S: Store>(
+        &self,
+        grid: &Grid,
+        settings: &Settings,
+        search: &mut Search<Q, S>,
+    ) -> AllocResult {
+        let node_count = grid.terrain.layout.node_count();
+        match settings.turns {
+            Some(turns) => turns.begin(search, node_count, self.start),
+            None => search.restart(node_count, &[self.start]),
+        }
     }
 
     /// Expands up to `budget` more nodes, within `maxVisited`.
@@ -237,36 +264,51 @@ impl Request {
     ) -> AllocResult<Progress> {
         // Borrowed at every step, since other queries may have evicted them since the last.
         let mut wanted = Wanted { landmarks: self.alt.is_some(), ..Wanted::default() };
-        let mut diagonal_length = SQRT_2;
+        let mut diagonal_length = grid.config.diagonal_length();
         // What a straight step into a cell of weight 1 counts as.
         let mut unit = grid.config.cell_size;
         match &self.strategy {
-            Strategy::AStar => {}
+            Strategy::AStar | Strategy::Turns(_) => {}
             Strategy::Jps | Strategy::BackwardJps { .. } => {
                 (wanted.jps, diagonal_length) = (true, jps::DIAGONAL);
                 unit = 1.0 / grid.weight_stats(&settings.agent)?.min_weight;
             }
             Strategy::Overlay(overlay) => wanted = overlay.wanted(wanted),
         }
-        let Tables { view, jps, landmarks, overlay, unblocked } =
+        let Tables { view, jps, landmarks, overlay } =
             grid.tables(&settings.agent, Some(self.start), wanted)?;
 
         let single = self.single().map(|goal| (view.layout.node(goal), goal));
         let alt = landmarks.zip(self.alt.as_deref());
         let distance =
             DistanceHeuristic::new(view.config.diagonal, self.step_cost, diagonal_length);
+        let (start, slack) = (view.layout.position(self.start), self.reach.slack(&distance));
+        if let Some(index) = view.passability.links.as_deref()
+            && self.links.is_none()
+            && !settings.ignores_weights
+        {
+            let work = view.layout.size() / CELLS_PER_LINK_WORK[usize::from(overlay.is_some())];
+            let links = LinkHeuristic::new(
+                (&view, index),
+                distance,
+                (&self.goals, slack),
+                start,
+                work as u32,
+            )?;
+            self.links = Some(Box::new(links));
+        }
         let mut objective = GoalObjective {
             layout: view.layout,
             distance,
-            slack: self.reach.slack(&distance),
+            slack,
             goals: &self.goals,
             single,
             alt: alt.map(|(landmarks, target)| landmarks.toward(target, unit)),
             closest: self.closest.as_mut(),
-            terrain: (unblocked, view.config.diagonal),
+            links: self.links.as_deref(),
+            view: &view,
         };
 
-        let start = view.layout.position(self.start);
         match (&mut self.strategy, overlay, jps) {
             (Strategy::Overlay(OverlaySearch { detail, .. }), Some(overlay), _) => {
                 let mut space = OverlaySpace::new(&view, overlay, detail, &self.goals, objective);
@@ -282,6 +324,9 @@ impl Request {
                     }
                 }
                 jps.step(&view, [self.goals.all()[0], start], objective, search, budget)
+            }
+            (&mut Strategy::Turns(turns), ..) => {
+                search.step(&mut TurnSpace { view: &view, turns, objective }, budget)
             }
             (_, _, Some(jps)) => {
                 jps.step(&view, [start, self.goals.all()[0]], objective, search, budget)
@@ -322,8 +367,8 @@ impl Request {
                 else {
                     return Ok(false);
                 };
-                self.reach = Reach::new(squared, config.diagonal, &grid.terrain.layout);
-                overlay.begin_last_pass(grid, agent, self.reach)?;
+                (self.reach, self.links) = (Reach::new(squared, &config), None);
+                overlay.begin_last_pass(grid, agent, &self.goals, self.reach)?;
                 Ok(true)
             }
             _ => Ok(false),
@@ -332,19 +377,19 @@ impl Request {
 }
 
 /// A request as the [`IslandPolicy`] drives it to its end.
-struct Blocking<'a> {
+struct Blocking<'a, Q, S> {
     request: &'a mut Request,
     grid: &'a mut Grid,
     settings: &'a Settings,
-    search: &'a mut BlockingSearch,
+    search: &'a mut Search<Q, S>,
 }
 
-impl IslandSearch for Blocking<'_> {
+impl<Q: Queue, S: Store> IslandSearch for Blocking<'_, Q, S> {
     fn labelling_work(&mut self) -> AllocResult<u32> {
         let steps = self.grid.passability(self.settings.agent.footprint)?.island_work();
         Ok(match self.request.strategy {
             Strategy::Overlay(_) => steps.min(SHORT_OVERLAY_SEARCH),
-            Strategy::AStar => steps,
+            Strategy::AStar | Strategy::Turns(_) => steps,
             _ => steps.min(SHORT_SEARCH + steps / STEPS_PER_JUMP),
         })
     }
@@ -377,22 +422,29 @@ impl Request {
             Progress::Found { goal, cost } if is_backward && self.falls_short() => {
                 (RouteStatus::Unreachable, Some((goal, cost)))
             }
-            Progress::Found { goal, cost } => (RouteStatus::Found, Some((goal, cost))),
+            Progress::Found { goal, cost } => {
+                let cell = if settings.turns.is_some() { turns::cell_of(goal) } else { goal };
+                (RouteStatus::Found, Some((cell, cost)))
+            }
             progress => (progress.into(), closest),
         };
         let mut outcome = Outcome {
             status: self.known_status.unwrap_or(status),
             nodes: Vec::new(),
+            links: Vec::new(),
             cost: None,
             visited: self.known_visited.unwrap_or(search.visited()),
         };
         if let Some((end, mut cost)) = end {
             outcome.nodes = match search.progress() {
                 Progress::Paused if is_backward => memory::filled(self.start, 1)?,
+                _ if settings.turns.is_some() => {
+                    search.reconstruct_path(turns::cheapest_state(&search.frontier.store, end))?
+                }
                 _ => search.reconstruct_path(end)?,
             };
             match &self.strategy {
-                Strategy::AStar => {}
+                Strategy::AStar | Strategy::Turns(_) => {}
                 Strategy::Jps | Strategy::BackwardJps { .. } => {
                     let length;
                     (outcome.nodes, length) =
@@ -407,6 +459,13 @@ impl Request {
                     (outcome.nodes, cost) =
                         overlay.walk(grid, &settings.agent, &self.goals, (&outcome.nodes, cost))?;
                 }
+            }
+            if grid.terrain.links.count() > 0 {
+                let view = grid.view(&settings.agent, Some(self.start))?;
+                outcome.links = links_taken(&view, &outcome.nodes, settings.turns)?;
+            }
+            if settings.turns.is_some() {
+                outcome.nodes.iter_mut().for_each(|node| *node = turns::cell_of(*node));
             }
             outcome.cost = Some(cost);
         }

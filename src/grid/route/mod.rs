@@ -15,6 +15,6 @@ pub use batch::PathBatch;
 pub use check::{ROUTE_STRETCH, RouteCheck, RouteOutline};
 pub(super) use find_path::Request;
 pub(super) use options::Settings;
-pub use options::{GoalSize, SearchMode, SearchOptions, WorldSearchOptions};
+pub use options::{GoalSize, SearchMode, SearchOptions, TurnOptions, WorldSearchOptions};
 pub use result::Route;
 pub use sliced::PathSearch;

@@ -1,12 +1,14 @@
 //! What a route's search is after: its goals, the heuristic toward them, and the closest that it has
 //! come, where a partial route ends.
 
-use crate::base::bits::Bits;
 use crate::base::memory::AllocResult;
-use crate::cells::{DiagonalPolicy, Layout, Position, Rect};
+use crate::cells::{Layout, Position, Rect};
+use crate::grid::GridConfig;
 use crate::grid::algo::alt::AltHeuristic;
 use crate::grid::algo::astar::{DistanceHeuristic, Objective};
 use crate::grid::algo::goals::Goals;
+use crate::grid::algo::link_heuristic::LinkHeuristic;
+use crate::grid::view::View;
 use crate::search::{Estimate, Node};
 
 /// Equal costs that were summed in different orders differ by less than this fraction.
@@ -21,12 +23,14 @@ pub struct Reach {
 }
 
 impl Reach {
-    pub fn new(squared: u32, policy: DiagonalPolicy, layout: &Layout) -> Self {
-        let last = layout.width.max(layout.height);
+    pub fn new(squared: u32, config: &GridConfig) -> Self {
+        let last = config.width.max(config.height);
         let rim = (0..squared.isqrt().min(last) + 1)
             .map(|x| Position { x: x as i32, z: (squared - x * x).isqrt().min(last) as i32 });
-        let distance = DistanceHeuristic::new(policy, 1.0, 1.0);
-        let longest = rim.max_by_key(|&offset| distance.between(Position::default(), offset).rank);
+        let distance = DistanceHeuristic::new(config.diagonal, 1.0, config.diagonal_length());
+        let length = |offset| distance.between(Position::default(), offset).remaining;
+        let longest =
+            rim.reduce(|best, offset| if length(offset) < length(best) { best } else { offset });
         Self { squared, longest: longest.unwrap_or_default() }
     }
 
@@ -96,8 +100,9 @@ pub struct GoalObjective<'a> {
     pub single: Option<(Node, Position)>,
     pub alt: Option<AltHeuristic<'a>>,
     pub closest: Option<&'a mut ClosestNode>,
-    /// What lines of sight are traced through.
-    pub terrain: (&'a Bits, DiagonalPolicy),
+    /// In place of the distance, if there are links.
+    pub links: Option<&'a LinkHeuristic>,
+    pub view: &'a View<'a>,
 }
 
 impl GoalObjective<'_> {
@@ -112,10 +117,8 @@ impl GoalObjective<'_> {
                 return closest.is_final;
             }
         }
-        let (terrain, policy) = self.terrain;
         squared <= shape.range
-            && (!shape.needs_sight
-                || self.goals.is_in_sight(position, terrain, self.layout, policy))
+            && (!shape.needs_sight || self.goals.is_in_sight(position, self.view))
     }
 }
 
@@ -130,9 +133,10 @@ impl Objective for GoalObjective<'_> {
 
     #[inline(always)]
     fn estimate(&self, node: Node, position: Position) -> Estimate {
-        let direct = match self.single {
-            Some((_, goal)) => self.distance.between(position, goal),
-            None => self.goals.estimate(&self.distance, position, self.slack),
+        let direct = match (self.links, self.single) {
+            (None, Some((_, goal))) => self.distance.between(position, goal),
+            (None, None) => self.goals.estimate(&self.distance, position, self.slack),
+            (Some(links), _) => links.estimate(position),
         };
         let Some(alt) = &self.alt else {
             return direct;

@@ -2,12 +2,14 @@
 
 use crate::base::check;
 use crate::base::error::{Result, error};
-use crate::cells::{LIMITS, Layout};
+use crate::cells::{LIMITS, Layout, direction_of};
 use crate::grid::agent::Agent;
-use crate::grid::algo::goals::GoalShape;
+use crate::grid::algo::goals::{GoalShape, squared_range};
 use crate::grid::algo::overlay::OverlayKind;
+use crate::grid::algo::turns::Turns;
 use crate::grid::config::check_coordinate;
-use crate::grid::{AgentOptions, Grid};
+use crate::grid::links::MAX_COST;
+use crate::grid::{AgentOptions, Grid, WorldXZ};
 use crate::search::UNLIMITED;
 use serde::Serialize;
 use strum::VariantArray;
@@ -35,11 +37,11 @@ pub enum SearchMode {
 }
 
 impl SearchMode {
-    /// The overlay that it searches, if any. Jump point search is quicker where it can be used.
-    pub(super) fn overlay(self, can_jump: bool, layout: &Layout) -> Option<OverlayKind> {
+    /// The overlay that it searches, if any. Ground of one weight is searched without, for the cheapest route.
+    pub(super) fn overlay(self, is_uniform: bool, layout: &Layout) -> Option<OverlayKind> {
         match self {
             Self::Hierarchical => Some(OverlayKind::Sparse),
-            _ if can_jump => None,
+            _ if is_uniform => None,
             Self::Auto => Some(OverlayKind::Sparse),
             Self::Prepared if layout.size() <= MAX_EXACT_OVERLAY_CELLS => Some(OverlayKind::Exact),
             _ => None,
@@ -56,12 +58,46 @@ pub struct GoalSize {
     pub height: f64,
 }
 
+/// What turning costs.
+#[derive(Clone, Copy, Debug, Default, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct TurnOptions {
+    /// Added to the cost for each 45° of turning. Default 0.
+    #[tsify(optional)]
+    pub turn_cost: Option<f64>,
+    /// The direction at the start, taken to the nearest 45°. Without it the first step is free.
+    #[tsify(optional)]
+    pub facing: Option<WorldXZ>,
+}
+
+impl TurnOptions {
+    /// `None` if turning is free.
+    pub(crate) fn check(&self) -> Result<Option<Turns>> {
+        let facing = self.facing.map(check_facing).transpose()?;
+        let cost = check::number("turnCost", self.turn_cost.unwrap_or(0.0), 0.0, MAX_COST)?;
+        Ok((cost > 0.0).then_some(Turns { cost, facing }))
+    }
+}
+
+fn check_facing(WorldXZ { x, z }: WorldXZ) -> Result<u32> {
+    let (x, z) = (check::finite("facing.x", x)?, check::finite("facing.z", z)?);
+    // The tangent of 22.5°.
+    let least = (std::f64::consts::SQRT_2 - 1.0) * x.abs().max(z.abs());
+    let sign = |part: f64| i32::from(part > least) - i32::from(part < -least);
+    let direction = direction_of((sign(x), sign(z))).map(|direction| direction as u32);
+    direction.ok_or_else(|| {
+        error!(InvalidInput, "facing must be a direction, such as { x: 1, z: 0 }, but is zero.")
+    })
+}
+
 /// The options of a search.
 #[derive(Clone, Debug, Default, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct SearchOptions {
     #[serde(flatten)]
     pub agent: AgentOptions,
+    #[serde(flatten)]
+    pub turns: TurnOptions,
     /// The most cells to expand, from 1 to the grid's size. By default there is no limit.
     #[tsify(optional)]
     pub max_visited: Option<f64>,
@@ -114,6 +150,7 @@ pub struct Settings {
     /// In world units.
     pub radius: f64,
     pub goal_shape: GoalShape,
+    pub turns: Option<Turns>,
     /// Any route will do, so the search may jump whatever the weights.
     pub ignores_weights: bool,
 }
@@ -129,10 +166,16 @@ impl Settings {
             smooth: options.smooth,
             radius: check_radius(options, grid.config.cell_size)?,
             goal_shape: options.goal_shape()?,
+            turns: options.turns.check()?,
             ignores_weights: false,
         };
         settings.check_sight(1, &grid.terrain.layout)?;
         Ok(settings)
+    }
+
+    /// Whether the search has to expand what the original package's would, even to fail.
+    pub fn is_standard(&self) -> bool {
+        self.mode == SearchMode::Standard && self.turns.is_none()
     }
 
     /// For asking only whether there is a route.
@@ -146,6 +189,7 @@ impl Settings {
             smooth: false,
             radius: 0.0,
             goal_shape: GoalShape::default(),
+            turns: None,
             ignores_weights: true,
         }
     }
@@ -174,13 +218,7 @@ impl SearchOptions {
             self.goal_size.unwrap_or(GoalSize { width: 1.0, height: 1.0 });
         let extent =
             |name, size| check::integer(name, size, 1.0, longest).map(|size| size as i32 - 1);
-        let within = check::number("within", self.within.unwrap_or(0.0), 0.0, f64::INFINITY)?;
-        // Compared as a distance, so that `Math.sqrt(13)` takes in an offset of 2 and 3.
-        let within = within.min(2.0 * longest);
-        let mut range = (within * within) as u32 + 1;
-        while f64::from(range).sqrt() > within {
-            range -= 1;
-        }
+        let range = squared_range("within", self.within.unwrap_or(0.0))?;
         Ok(GoalShape {
             extent: (extent("goalSize.width", width)?, extent("goalSize.height", height)?),
             range,

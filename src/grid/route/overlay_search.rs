@@ -1,7 +1,7 @@
 //! The passes of a search over an overlay.
 //!
-//! No block knows of avoided cells, and opening every block that has one is slow when they are many. So
-//! a long route is first searched for as if there were none. If it meets any, a second pass mends it in
+//! No block knows of cells to avoid or to stop at, and opening every block that has one is slow when they
+//! are many. So a long route is first searched for as if there were none. If it meets any, a second pass mends it in
 //! a narrow band. Only if that fails, or costs much more, does a last pass open those blocks.
 //!
 //! Invariant: a route is only ever given up to its first step that the agent may not take.
@@ -21,7 +21,7 @@ const MAX_MENDING_FACTOR: f64 = 1.1;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Pass {
-    IgnoringAvoid,
+    IgnoringCells,
     Mending { max_cost: f64 },
     Last,
 }
@@ -43,19 +43,22 @@ impl OverlaySearch {
         reach: Reach,
     ) -> AllocResult<Self> {
         let cell = grid.terrain.layout.position(start);
-        let ignores_avoid = kind == OverlayKind::Sparse
-            && !agent.avoid.is_empty()
-            && !Detail::is_short(cell, goals, reach.squared);
-        let pass = if ignores_avoid { Pass::IgnoringAvoid } else { Pass::Last };
-        let wanted = Wanted { ignores_avoid, ..Wanted::default() };
-        let view = grid.tables(agent, Some(start), wanted)?.view;
-        Ok(Self { kind, start, pass, detail: Detail::blocks(&view, kind, cell, reach.squared)? })
+        let view = grid
+            .tables(agent, Some(start), Wanted { ignores_cells: true, ..Wanted::default() })?
+            .view;
+        let mut detail = Detail::blocks(&view, kind, cell, goals, reach.squared)?;
+        drop(view);
+        if agent.names_cells() && kind == OverlayKind::Sparse && !detail.is_short(goals) {
+            return Ok(Self { kind, start, pass: Pass::IgnoringCells, detail });
+        }
+        detail.open_around_marks(&grid.view(agent, Some(start))?, kind);
+        Ok(Self { kind, start, pass: Pass::Last, detail })
     }
 
     /// Adds what this pass needs.
     pub fn wanted(&self, others: Wanted) -> Wanted {
-        let ignores_avoid = self.pass == Pass::IgnoringAvoid;
-        Wanted { overlay: Some(self.kind), ignores_avoid, ..others }
+        let ignores_cells = self.pass == Pass::IgnoringCells;
+        Wanted { overlay: Some(self.kind), ignores_cells, ..others }
     }
 
     pub fn is_last_pass(&self) -> bool {
@@ -72,7 +75,7 @@ impl OverlaySearch {
         found: Option<(Vec<Node>, f64)>,
     ) -> AllocResult<bool> {
         match (self.pass, found) {
-            (Pass::IgnoringAvoid, Some((path, cost))) => {
+            (Pass::IgnoringCells, Some((path, cost))) => {
                 let (view, nodes) = self.unpack(grid, agent, goals, &path)?;
                 if walkable_part(&view, &nodes).0 == nodes.len() {
                     return Ok(false);
@@ -81,15 +84,22 @@ impl OverlaySearch {
                 self.pass = Pass::Mending { max_cost: cost * MAX_MENDING_FACTOR };
             }
             (Pass::Mending { max_cost }, Some((_, cost))) if cost <= max_cost => return Ok(false),
-            _ => self.begin_last_pass(grid, agent, reach)?,
+            _ => self.begin_last_pass(grid, agent, goals, reach)?,
         }
         Ok(true)
     }
 
-    pub fn begin_last_pass(&mut self, grid: &mut Grid, agent: &Agent, reach: Reach) -> AllocResult {
+    pub fn begin_last_pass(
+        &mut self,
+        grid: &mut Grid,
+        agent: &Agent,
+        goals: &Goals,
+        reach: Reach,
+    ) -> AllocResult {
         let view = grid.view(agent, Some(self.start))?;
         let start = view.layout.position(self.start);
-        self.detail = Detail::blocks(&view, self.kind, start, reach.squared)?;
+        self.detail = Detail::blocks(&view, self.kind, start, goals, reach.squared)?;
+        self.detail.open_around_marks(&view, self.kind);
         self.pass = Pass::Last;
         Ok(())
     }
@@ -104,7 +114,7 @@ impl OverlaySearch {
         (path, mut cost): (&[Node], f64),
     ) -> AllocResult<(Vec<Node>, f64)> {
         let (view, mut nodes) = self.unpack(grid, agent, goals, path)?;
-        if self.pass == Pass::IgnoringAvoid {
+        if self.pass == Pass::IgnoringCells {
             let length;
             (length, cost) = walkable_part(&view, &nodes);
             nodes.truncate(length);
@@ -123,8 +133,8 @@ impl OverlaySearch {
         let wanted = self.wanted(Wanted::default());
         let Tables { mut view, overlay, .. } = grid.tables(agent, Some(self.start), wanted)?;
         let nodes = overlay.map(|overlay| self.detail.unpack(&view, overlay, goals, path));
-        if wanted.ignores_avoid {
-            view.avoid(agent, Some(view.layout.position(self.start)))?;
+        if wanted.ignores_cells {
+            view.mark_cells(agent, Some(view.layout.position(self.start)))?;
         }
         Ok((view, nodes.transpose()?.unwrap_or_default()))
     }

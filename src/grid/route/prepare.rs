@@ -33,14 +33,14 @@ impl Grid {
             return Ok(false);
         }
 
-        let can_jump = self.weight_stats(agent)?.is_uniform()
-            && self.passability(agent.footprint)?.moves().is_symmetric();
-        let overlay = mode.overlay(can_jump, &layout);
+        let is_uniform = self.weight_stats(agent)?.is_uniform();
+        let (can_jump, overlay) =
+            (is_uniform && self.allows_jumps(agent)?, mode.overlay(is_uniform, &layout));
         let wanted = Wanted {
             jps: can_jump && overlay.is_none() && mode != SearchMode::Standard,
             landmarks: mode == SearchMode::Prepared,
             overlay,
-            ignores_avoid: true,
+            ignores_cells: true,
         };
         let Tables { mut view, jps, landmarks, overlay, .. } = self.tables(agent, None, wanted)?;
         Ok(jps.map_or(Ok(true), |jps| jps.build_skip_table_some(view.passability))?

@@ -6,8 +6,9 @@ use crate::cells::{Cell, Layout, RouteStatus, WorldPoint};
 use crate::grid::algo::clearance::{Capsule, way_round};
 use crate::grid::algo::line_of_sight::LinePoint;
 use crate::grid::algo::smoothing::{Waypoint, smooth};
+use crate::grid::algo::turns::{Turns, cell_of, keeps_facing};
 use crate::grid::view::View;
-use crate::grid::{Grid, GridConfig, RouteOutline, RouteResult, WorldXZ};
+use crate::grid::{Grid, GridConfig, RouteLink, RouteOutline, RouteResult, WorldXZ};
 use crate::search::Node;
 
 /// What a search came to.
@@ -15,8 +16,34 @@ pub struct Outcome {
     pub status: RouteStatus,
     /// Every cell of the route. Empty without one.
     pub nodes: Vec<Node>,
+    /// Indexed by cell, until the points are shaped.
+    pub links: Vec<RouteLink>,
     pub cost: Option<f64>,
     pub visited: u32,
+}
+
+/// The links along a path of cells, or of states if turns count. Where walking is as cheap, it walks.
+pub fn links_taken(
+    view: &View,
+    path: &[Node],
+    turns: Option<Turns>,
+) -> AllocResult<Vec<RouteLink>> {
+    let mut links = Vec::new();
+    for (index, step) in path.windows(2).enumerate() {
+        let (from, to) = (step[0], step[1]);
+        let link = match turns {
+            None => {
+                view.link_between(from, to).filter(|link| link.cost < view.walking_cost(from, to))
+            }
+            Some(turns) => view.link_between(cell_of(from), cell_of(to)).filter(|link| {
+                keeps_facing(from, to) && link.cost < turns.walking_cost(view, from, to)
+            }),
+        };
+        if let Some(link) = link {
+            links.try_push(RouteLink { id: link.id, kind: link.kind, index: index as u32 })?;
+        }
+    }
+    Ok(links)
 }
 
 /// A result whose cells and points are worked out as they are read, so they are written only once.
@@ -36,15 +63,23 @@ impl Route {
     /// `exact_ends` are world points that replace the first and last centre.
     pub(super) fn new(
         grid: &mut Grid,
-        outcome: Outcome,
+        mut outcome: Outcome,
         settings: &Settings,
         exact_ends: Option<[Option<WorldXZ>; 2]>,
     ) -> AllocResult<Self> {
         let mut shaped = None;
         if (settings.smooth || exact_ends.is_some()) && !outcome.nodes.is_empty() {
-            let [start, goal] = exact_ends.unwrap_or_default();
+            let [mut start, goal] = exact_ends.unwrap_or_default();
             let view = grid.view(&settings.agent, Some(outcome.nodes[0]))?;
-            shaped = Some(shape(&view, &outcome.nodes, settings, start, goal)?);
+            // Each walk between two links is shaped alone, so both ends of a link stay.
+            let (mut points, mut first) = (Vec::new(), 0);
+            for link in &mut outcome.links {
+                let walk = &outcome.nodes[first..link.index as usize + 1];
+                shape(&view, walk, settings, [start.take(), None], &mut points)?;
+                (first, link.index) = (first + walk.len(), points.len() as u32 - 1);
+            }
+            shape(&view, &outcome.nodes[first..], settings, [start, goal], &mut points)?;
+            shaped = Some(points);
         }
         Ok(Self {
             outline: grid.outline(&outcome.nodes, settings.agent.footprint)?,
@@ -69,7 +104,7 @@ impl Route {
 impl From<Route> for RouteResult {
     fn from(route: Route) -> Self {
         let (cells, centres) = route.steps().unzip();
-        let Outcome { status, cost, visited, .. } = route.outcome;
+        let Outcome { status, cost, visited, links, .. } = route.outcome;
         Self {
             status,
             cells,
@@ -77,18 +112,19 @@ impl From<Route> for RouteResult {
             cost,
             visited,
             revision: route.revision,
+            links,
         }
     }
 }
 
-/// The points of a route that has exact ends, or is smoothed.
+/// Appends the points of a walk that has exact ends, or is smoothed.
 fn shape(
     view: &View,
     nodes: &[Node],
     settings: &Settings,
-    start: Option<WorldXZ>,
-    goal: Option<WorldXZ>,
-) -> AllocResult<Vec<WorldPoint>> {
+    [start, goal]: [Option<WorldXZ>; 2],
+    points: &mut Vec<WorldPoint>,
+) -> AllocResult {
     let (config, size, y) = (view.config, settings.agent.footprint.size, settings.y);
     let radius = if settings.smooth { settings.radius / config.cell_size } else { 0.0 };
     let waypoint = |node: Node, exact: Option<WorldXZ>| {
@@ -135,5 +171,5 @@ fn shape(
     if settings.smooth {
         waypoints = smooth(view, &waypoints, radius)?;
     }
-    memory::collected(waypoints.iter().map(|waypoint| waypoint.point))
+    waypoints.iter().try_for_each(|waypoint| points.try_push(waypoint.point))
 }

@@ -1,9 +1,8 @@
 //! A grid's search, as [`SlicedSearch`] drives it. It owns its queue and store, so any number can be
 //! live.
 
-use super::{Request, Route, SearchMode, SearchOptions, Settings};
+use super::{Request, Route, SearchOptions, Settings};
 use crate::base::error::Result;
-use crate::base::memory::Growable;
 use crate::cells::{Cell, RouteStatus};
 use crate::grid::Grid;
 use crate::search::{
@@ -55,14 +54,14 @@ impl<Q: Queue, S: Store> Resumable for PathSearch<Q, S> {
     fn restart(&mut self, grid: &mut Grid) -> Result<()> {
         self.request = Request::to_one(grid, &self.settings, self.ends.0, self.ends.1)?;
         (self.is_under_way, self.is_over) = (false, self.request.is_settled());
-        Ok(self.request.begin(grid, &mut self.search)?)
+        Ok(self.request.begin(grid, &self.settings, &mut self.search)?)
     }
 
     fn advance(&mut self, grid: &mut Grid, budget: u32) -> Result<bool> {
         if !self.is_under_way && !self.request.is_settled() {
             self.request.choose_strategy(grid, &self.settings)?;
             // The standard mode goes on expanding, so that it ends when the original's search would.
-            if self.settings.mode != SearchMode::Standard {
+            if !self.settings.is_standard() {
                 self.request.consult_islands(grid, &self.settings)?;
             }
         }
@@ -86,17 +85,15 @@ impl<Q: Queue, S: Store> Resumable for PathSearch<Q, S> {
     }
 
     fn heap_bytes(&self) -> usize {
-        self.search.heap_bytes()
-            + self.request.heap_bytes()
-            + self.settings.agent.avoid.heap_bytes()
+        self.search.heap_bytes() + self.request.heap_bytes() + self.settings.agent.heap_bytes()
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grid::RouteResult;
     use crate::grid::test_map::Map;
+    use crate::grid::{RouteResult, SearchMode};
     use crate::search::{BucketQueue, DenseStore};
     use fastrand::Rng;
     use strum::VariantArray;

@@ -7,20 +7,23 @@ use super::overlay_search::OverlaySearch;
 use super::{Request, SearchMode, Settings};
 use crate::base::memory::{self, AllocResult, Growable};
 use crate::base::sort::sort_by_key;
-use crate::cells::{Island, Position, RouteStatus};
+use crate::cells::{DiagonalPolicy, Island, Position, RouteStatus};
 use crate::grid::Grid;
+use crate::grid::agent::Agent;
 use crate::grid::algo::alt::{AltTarget, Landmarks};
 use crate::grid::algo::goals::Goals;
 use crate::grid::algo::nearest_reachable::{least_distance, nearest_on_island};
 use crate::grid::algo::ring_scan::count_nearest;
+use crate::grid::algo::turns::Turns;
 use crate::grid::caches::{Tables, Wanted};
 use crate::search::{IslandPolicy, Node, Progress, UNLIMITED};
-use std::f64::consts::SQRT_2;
 
 /// How far one jump usually raises a node's priority at most, in cells.
 const JUMP_SPAN: f64 = 128.0;
 /// How many single steps' worth one arc usually raises a node's priority at most.
 const STEPS_PER_ARC: f64 = 40.0;
+/// By how much a search that need not find the cheapest route overrates the distance.
+const GREED: f64 = 4.0;
 /// Jumps and landmarks serve a search only if it may end at no more cells than this.
 const MAX_ENDS: u64 = 4096;
 
@@ -37,6 +40,8 @@ pub enum Strategy {
         are_queued: bool,
     },
     Overlay(OverlaySearch),
+    /// A* over cells and facings.
+    Turns(Turns),
 }
 
 impl Request {
@@ -44,9 +49,11 @@ impl Request {
     pub fn choose_strategy(&mut self, grid: &mut Grid, settings: &Settings) -> AllocResult<f64> {
         let Settings { agent, mode, partial, .. } = settings;
         let (weights, config) = (grid.weight_stats(agent)?, grid.config);
-        let step_span = (weights.typical_max() + weights.min_weight) * SQRT_2 * config.cell_size;
+        let step_span = (weights.typical_max() + weights.min_weight)
+            * config.diagonal_length()
+            * config.cell_size;
         self.set_reach(grid, self.goals.shape.range);
-        if *mode == SearchMode::Standard {
+        if settings.is_standard() {
             self.step_cost = config.cell_size;
             return Ok(step_span);
         }
@@ -54,13 +61,13 @@ impl Request {
 
         // Without a range, the fast mode jumps only to one goal that it is sure to reach if it must.
         let mut may_jump = true;
-        if *mode == SearchMode::Fast && self.goals.shape.is_cell() {
+        if *mode == SearchMode::Fast && self.goals.shape.is_cell() && settings.turns.is_none() {
             let is_apart = *partial && self.consult_islands(grid, settings)?;
-            let may_fall_short = is_apart || *partial && !agent.avoid.is_empty();
+            let may_fall_short = is_apart || *partial && agent.names_cells();
             may_jump = self.goals.single().is_some() && !may_fall_short;
         } else if *partial
             || *mode == SearchMode::Prepared
-            || !agent.avoid.is_empty()
+            || agent.names_cells()
             || self.goals.all().len() > 1
         {
             self.aim(grid, settings)?;
@@ -70,18 +77,23 @@ impl Request {
         }
 
         let is_uniform = weights.is_uniform() || settings.ignores_weights;
-        let is_symmetric = grid.passability(agent.footprint)?.moves().is_symmetric();
         let mut span = step_span;
-        if let Some(kind) = mode.overlay(is_uniform && is_symmetric, &grid.terrain.layout) {
+        if let Some(turns) = settings.turns {
+            self.strategy = Strategy::Turns(turns);
+        } else if let Some(kind) = mode.overlay(is_uniform, &grid.terrain.layout) {
             let search =
                 OverlaySearch::new(grid, agent, kind, self.start, &self.goals, self.reach)?;
             (self.strategy, span) = (Strategy::Overlay(search), step_span * STEPS_PER_ARC);
         } else if may_jump
             && is_uniform
-            && is_symmetric
+            && agent.stop_at.is_empty()
+            && grid.allows_jumps(agent)?
             && let Some(jps) = self.choose_jps(grid, settings)?
         {
             (self.strategy, self.step_cost, span) = (jps, 1.0, JUMP_SPAN);
+        } else if settings.ignores_weights {
+            // Any route will do, so the search heads straight for the goal.
+            self.step_cost = GREED * step_span;
         }
         if *mode == SearchMode::Prepared {
             self.alt = self.aim_landmarks(grid, settings)?;
@@ -105,8 +117,7 @@ impl Request {
 
     /// The open cells at which the route may end, in rising order, unless they may be too many.
     fn list_ends(&self, grid: &mut Grid, settings: &Settings) -> AllocResult<Option<Vec<Node>>> {
-        let Tables { view, unblocked, .. } =
-            grid.tables(&settings.agent, Some(self.start), Wanted::default())?;
+        let view = grid.view(&settings.agent, Some(self.start))?;
         let (layout, goals) = (view.layout, &self.goals);
         let Some(cells) = goals.cells_within(self.reach.squared, &layout, MAX_ENDS) else {
             return Ok(None);
@@ -118,8 +129,7 @@ impl Request {
         sort_by_key(&mut ends, |&end| end);
         ends.dedup();
         if goals.shape.needs_sight && !self.falls_short() {
-            let policy = view.config.diagonal;
-            ends.retain(|&end| goals.is_in_sight(layout.position(end), unblocked, layout, policy));
+            ends.retain(|&end| goals.is_in_sight(layout.position(end), &view));
         }
         Ok(Some(ends))
     }
@@ -130,7 +140,7 @@ impl Request {
     }
 
     fn set_reach(&mut self, grid: &Grid, squared: u32) {
-        self.reach = Reach::new(squared, grid.config.diagonal, &grid.terrain.layout);
+        self.reach = Reach::new(squared, &grid.config);
     }
 
     /// The only cell at which the route may end, if there is just one.
@@ -147,12 +157,12 @@ impl Request {
         self.knows_islands = true;
         let (island, shape) = (self.island(grid, settings)?, self.goals.shape);
         let mut view = grid.view(&settings.agent, Some(self.start))?;
-        if shape.is_cell() && view.avoided().is_empty() {
+        if shape.is_cell() && view.avoided().is_empty() && view.stops().next().is_none() {
             // Goals on other islands would only lead the search astray.
             let mut goals = memory::collected(self.goals.all().iter().copied())?;
             goals.retain(|&goal| view.passability.is_on(island, view.layout.node(goal)));
             if !goals.is_empty() {
-                if goals.len() < self.goals.all().len() && view.moves().is_symmetric() {
+                if goals.len() < self.goals.all().len() && view.passability.is_symmetric() {
                     self.goals = Goals::many(&goals, shape)?;
                 }
                 return Ok(());
@@ -210,7 +220,8 @@ impl Request {
             return Ok(false);
         }
 
-        let fills_island = settings.agent.avoid.is_empty() && passability.moves().is_symmetric();
+        let fills_island =
+            !settings.agent.names_cells() && settings.turns.is_none() && passability.is_symmetric();
         let ending = island_policy(settings).hopeless(fills_island.then_some(island.size));
         match (&mut self.closest, self.goals.single(), ending) {
             (None, _, Some((progress, visited))) => *self = Self::settled(progress.into(), visited),
@@ -219,7 +230,7 @@ impl Request {
                 if let Some((least, ties)) = count_nearest(passability, island, goal) {
                     (closest.least_distance, closest.most_ties) = (least, Some(ties));
                 }
-                self.known_visited = (settings.mode == SearchMode::Standard).then_some(visited);
+                self.known_visited = settings.is_standard().then_some(visited);
             }
             _ => {}
         }
@@ -227,9 +238,15 @@ impl Request {
     }
 }
 
-pub fn island_policy(settings: &Settings) -> IslandPolicy {
-    IslandPolicy {
-        counts_as_astar: settings.mode == SearchMode::Standard,
-        max_visited: settings.max_visited,
+impl Grid {
+    /// Whether JPS can serve an agent, weights aside.
+    pub(super) fn allows_jumps(&mut self, agent: &Agent) -> AllocResult<bool> {
+        let has_usual_lengths =
+            self.config.diagonal_cost.is_none() || self.config.diagonal == DiagonalPolicy::Never;
+        Ok(has_usual_lengths && self.passability(agent.footprint)?.is_plain())
     }
+}
+
+pub fn island_policy(settings: &Settings) -> IslandPolicy {
+    IslandPolicy { counts_as_astar: settings.is_standard(), max_visited: settings.max_visited }
 }

@@ -1,17 +1,21 @@
 //! The rules of the JSON snapshot.
 
+use super::restore_link;
 use crate::base::check;
 use crate::base::error::{Result, error};
 use crate::base::memory;
-use crate::cells::{CellData, Terrain, check_revision, check_weight};
+use crate::cells::{CellData, Terrain, check_revision, check_sides, check_weight};
 use crate::grid::caches::Caches;
-use crate::grid::{Grid, GridConfig, WayfinderOptions};
+use crate::grid::{Grid, GridConfig, GridLink, WayfinderOptions};
 use tsify::Tsify;
 
 pub const SNAPSHOT_VERSION: u32 = 1;
 
 /// Written only when some cell has an area, so that other grids stay readable by the original.
 pub const SNAPSHOT_VERSION_WITH_AREAS: u32 = 2;
+
+/// Written only with closed sides, links or a `diagonalCost`.
+pub const SNAPSHOT_VERSION_WITH_RULES: u32 = 3;
 
 /// A snapshot is an object for each cell. More than this would exhaust a JavaScript heap.
 const MAX_SNAPSHOT_CELLS: usize = 2048 * 2048;
@@ -27,9 +31,10 @@ pub struct SnapshotCell {
 
 /// A whole grid as plain data, ready for `JSON.stringify`.
 #[derive(Clone, Debug, PartialEq, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct WayfinderSnapshot {
-    /// 1, or 2 if it has `areas`.
-    #[tsify(type = "1 | 2")]
+    /// 1; 2 if it has `areas`; or 3 if it has `closedSides`, `links` or a `diagonalCost`.
+    #[tsify(type = "1 | 2 | 3")]
     pub version: u32,
     /// The grid's configuration.
     pub config: GridConfig,
@@ -40,6 +45,12 @@ pub struct WayfinderSnapshot {
     /// Each cell's area, row by row. Absent while all are 0.
     #[tsify(optional)]
     pub areas: Option<Vec<u8>>,
+    /// Each cell's closed sides, row by row. Absent if there are none.
+    #[tsify(optional)]
+    pub closed_sides: Option<Vec<u8>>,
+    /// By rising id. Absent if there are none.
+    #[tsify(optional)]
+    pub links: Vec<GridLink>,
 }
 
 impl GridConfig {
@@ -67,11 +78,17 @@ impl Grid {
         let areas = areas.to_rows(layout)?;
         let has_areas = areas.iter().any(|&area| area != 0);
         Ok(WayfinderSnapshot {
-            version: if has_areas { SNAPSHOT_VERSION_WITH_AREAS } else { SNAPSHOT_VERSION },
+            version: match has_areas {
+                _ if self.has_rules() => SNAPSHOT_VERSION_WITH_RULES,
+                true => SNAPSHOT_VERSION_WITH_AREAS,
+                false => SNAPSHOT_VERSION,
+            },
             config: self.config,
             revision: self.revision(),
             cells: memory::collected(layout.nodes().map(cell_at))?,
             areas: has_areas.then_some(areas),
+            closed_sides: self.closed_sides()?,
+            links: self.links()?,
         })
     }
 
@@ -104,9 +121,9 @@ impl Grid {
     pub fn from_snapshot(snapshot: &WayfinderSnapshot) -> Result<Self> {
         let revision = check_revision(snapshot.revision)?;
         snapshot.config.check_length("cells", snapshot.cells.len())?;
-        let areas = snapshot.areas.as_deref();
-        if let Some(areas) = areas {
-            snapshot.config.check_length("areas", areas.len())?;
+        let (areas, sides) = (snapshot.areas.as_deref(), snapshot.closed_sides.as_deref());
+        for (name, list) in [("areas", areas), ("closedSides", sides)] {
+            list.map_or(Ok(()), |list| snapshot.config.check_length(name, list.len()))?;
         }
         let mut terrain = Terrain::new(snapshot.config.layout(), snapshot.config.default_cost)?;
         terrain.revision = revision;
@@ -117,10 +134,13 @@ impl Grid {
                     .map_err(|error| error.in_entry("cells", index))?,
                 area: check::area("area", areas.map_or(0, |areas| areas[index]).into())
                     .map_err(|error| error.in_entry("areas", index))?,
+                sides: check_sides(sides.map_or(0, |sides| sides[index]).into())
+                    .map_err(|error| error.in_entry("closedSides", index))?,
             };
             terrain.make_room_for(data)?;
             terrain.set(node, data);
         }
+        snapshot.links.iter().try_for_each(|&link| restore_link(&mut terrain, link))?;
         Ok(Self::assemble(snapshot.config, terrain))
     }
 }

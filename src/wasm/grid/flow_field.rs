@@ -3,7 +3,7 @@
 use super::GridCore;
 use crate::base::error::Result;
 use crate::grid::{FlowChanges, FlowTables, LiveField};
-use crate::wasm::codec::{Address, Args, TypedArray, read_args, write_result};
+use crate::wasm::codec::{Address, Args, Encode, TypedArray, read_args, write_result};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -18,7 +18,7 @@ impl FieldCore {
         let revision = core.grid.revision();
         self.field.update(&mut core.grid, |changes| match changes {
             FlowChanges::All(tables) => write_result(&(revision, true, arrays_of(tables))),
-            FlowChanges::Cells(cells) => write_result(&(revision, false, cells)),
+            FlowChanges::Cells(cells, links) => write_result(&(revision, false, cells, links)),
         })
     }
 
@@ -33,7 +33,7 @@ impl GridCore {
     #[wasm_bindgen(js_name = flowField)]
     pub fn flow_field(&mut self, args: Args) -> Result<Address> {
         let (goals, options): (Vec<_>, _) = read_args(args)?;
-        let tables = self.grid.flow_field_with(&goals, &options)?;
+        let tables = self.grid.flow_field(&goals, &options)?;
         write_result(&(arrays_of(tables), self.grid.revision()))
     }
 
@@ -44,6 +44,6 @@ impl GridCore {
     }
 }
 
-fn arrays_of(FlowTables { costs, steps }: FlowTables) -> (TypedArray<f64>, TypedArray<u8>) {
-    (TypedArray(costs), TypedArray(steps))
+fn arrays_of(FlowTables { costs, steps, links }: FlowTables) -> impl Encode {
+    (TypedArray(costs), TypedArray(steps), links)
 }

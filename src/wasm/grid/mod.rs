@@ -92,9 +92,38 @@ impl GridCore {
         self.grid.set_terrain(&read_args(args)?)
     }
 
+    #[wasm_bindgen(js_name = setEdges)]
+    pub fn set_edges(&mut self, args: Args) -> Result<f64> {
+        self.grid.set_edges(&read_args::<Vec<_>>(args)?)
+    }
+
+    #[wasm_bindgen(js_name = getClosedSides)]
+    pub fn get_closed_sides(&self, x: f64, z: f64) -> Result<u8> {
+        self.grid.get_closed_sides(Cell { x, z })
+    }
+
+    #[wasm_bindgen(js_name = addLink)]
+    pub fn add_link(&mut self, args: Args) -> Result<f64> {
+        self.grid.add_link(&read_args(args)?)
+    }
+
+    #[wasm_bindgen(js_name = removeLink)]
+    pub fn remove_link(&mut self, id: f64) -> Result<f64> {
+        self.grid.remove_link(id)
+    }
+
+    pub fn links(&self) -> Result<Address> {
+        write_result(&self.grid.links()?)
+    }
+
     pub fn terrain(&self) -> Result<Address> {
-        let TerrainArrays { blocked, costs, areas } = self.grid.terrain()?;
-        write_result(&(TypedArray(blocked), TypedArray(costs), TypedArray(areas)))
+        let TerrainArrays { blocked, costs, areas, closed_sides } = self.grid.terrain()?;
+        write_result(&(
+            TypedArray(blocked),
+            TypedArray(costs),
+            TypedArray(areas),
+            closed_sides.map(TypedArray),
+        ))
     }
 
     #[wasm_bindgen(js_name = worldToCell)]

@@ -5,7 +5,10 @@ use super::records::{CellCosts, QueryOptions, read_options, read_query};
 use crate::base::check;
 use crate::base::error::Result;
 use crate::cells::Cell;
-use crate::grid::{NearestOptions, PathBatch, PathSearch, WorldSearchOptions, WorldXZ};
+use crate::grid::{
+    NearestOptions, PathBatch, PathSearch, RangeOptions, VisibilityOptions, WorldSearchOptions,
+    WorldXZ,
+};
 use crate::wasm::codec::{Address, Args, OrDefault, TypedArray, read_args, write_result};
 use crate::wasm::sliced::sliced_search;
 use wasm_bindgen::prelude::*;
@@ -52,14 +55,14 @@ impl GridCore {
     #[wasm_bindgen(js_name = findPaths)]
     pub fn find_paths(&mut self, args: Args) -> Result<Address> {
         let (TypedArray(ends), options) = read_query(args)?;
-        let PathBatch { statuses, costs, offsets, cells, revision } =
+        let PathBatch { statuses, costs, offsets, cells, revision, links } =
             self.grid.find_paths(&ends, &options.search)?;
         write_result(&(
             statuses,
             TypedArray(costs),
             TypedArray(offsets),
             TypedArray(cells),
-            revision,
+            (revision, links),
         ))
     }
 
@@ -123,8 +126,17 @@ impl GridCore {
 
     #[wasm_bindgen(js_name = cellsWithin)]
     pub fn cells_within(&mut self, args: Args) -> Result<Address> {
-        let ((start, max_cost), options) = read_query(args)?;
-        write_result(&CellCosts(self.grid.cells_within(start, max_cost, &options.search.agent)?))
+        let ((start, max_cost), QueryOptions { search, .. }) = read_query(args)?;
+        let options = RangeOptions { agent: search.agent, turns: search.turns };
+        write_result(&CellCosts(self.grid.cells_within(start, max_cost, &options)?))
+    }
+
+    /// Gives how many there are, and then their runs.
+    #[wasm_bindgen(js_name = visibleCells)]
+    pub fn visible_cells(&self, args: Args) -> Result<Address> {
+        let (cell, radius, OrDefault(opaque)) = read_args(args)?;
+        let runs = self.grid.visible_cells(cell, radius, &VisibilityOptions { opaque })?;
+        write_result(&(runs.iter().map(|run| run[2]).sum::<u32>(), runs))
     }
 
     #[wasm_bindgen(js_name = nearestOpen)]

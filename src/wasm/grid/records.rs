@@ -3,10 +3,11 @@
 use crate::base::error::Result;
 use crate::cells::{Cell, DiagonalPolicy, Footprint, LIMITS, RouteStatus};
 use crate::grid::{
-    AgentFilter, AgentOptions, CellCost, CellEdit, CellState, FlowFieldOptions, GoalSize,
-    GridConfig, ROUTE_STRETCH, RayHit, Route, RouteCheck, RouteOutline, SNAPSHOT_VERSION,
-    SNAPSHOT_VERSION_WITH_AREAS, SearchMode, SearchOptions, SnapshotCell, WayfinderOptions,
-    WayfinderSnapshot, WorldXZ,
+    AgentFilter, AgentOptions, CellCost, CellEdit, CellState, EdgeEdit, FlowFieldOptions, GoalSize,
+    GridConfig, GridLink, GridLinkOptions, ROUTE_STRETCH, RayHit, Route, RouteCheck, RouteLink,
+    RouteOutline, SNAPSHOT_VERSION, SNAPSHOT_VERSION_WITH_AREAS, SNAPSHOT_VERSION_WITH_RULES,
+    SearchMode, SearchOptions, SnapshotCell, TurnOptions, WayfinderOptions, WayfinderSnapshot,
+    WorldXZ,
 };
 use crate::wasm::codec::{
     ArgReader, Args, Decode, Encode, Opaque, OrDefault, ResultWriter, TypedArray, constants,
@@ -19,6 +20,7 @@ constants! {
     routeStretch: ROUTE_STRETCH,
     snapshotVersion: SNAPSHOT_VERSION,
     snapshotVersionWithAreas: SNAPSHOT_VERSION_WITH_AREAS,
+    snapshotVersionWithRules: SNAPSHOT_VERSION_WITH_RULES,
     searchModes: SearchMode::VARIANTS,
     diagonalPolicies: DiagonalPolicy::VARIANTS,
     routeStatuses: RouteStatus::VARIANTS,
@@ -40,14 +42,18 @@ decode! {
     WorldXZ { x, z }
     CellEdit { cell, patch }
     SnapshotCell { blocked, cost }
-    WayfinderOptions { width, height, cell_size, origin, diagonal, default_cost }
-    AgentFilter { costs: OrDefault, exclude: OrDefault }
-    AgentOptions { agent_size, filter, avoid: OrDefault }
+    WayfinderOptions { width, height, cell_size, origin, diagonal, default_cost, diagonal_cost }
+    EdgeEdit { from, to, blocked, two_way }
+    GridLinkOptions { from, to, cost, two_way: OrDefault, kind: OrDefault }
+    GridLink { id, from, to, cost, two_way: OrDefault, kind: OrDefault }
+    TurnOptions { turn_cost, facing }
+    AgentFilter { costs: OrDefault, exclude: OrDefault, link_kinds }
+    AgentOptions { agent_size, filter, avoid: OrDefault, stop_at: OrDefault }
     GoalSize { width, height }
     FlowFieldOptions { agent: OrDefault, goal_costs, max_cost, live }
     SearchOptions {
         agent: OrDefault, max_visited, y, mode: OrDefault, partial: OrDefault, smooth: OrDefault,
-        radius, within, goal_size, line_of_sight: OrDefault
+        radius, within, goal_size, line_of_sight: OrDefault, turns
     }
     QueryOptions { search, exact_ends: OrDefault, max_distance, reachable_from }
 }
@@ -58,6 +64,8 @@ encode! {
     CellState { x, z, blocked, cost }
     RayHit { point, normal, cell }
     RouteCheck { fault, outline }
+    RouteLink { id, kind, index }
+    GridLink { id, from, to, cost, two_way, kind }
 }
 
 /// Reads what a query is about, and then its options.
@@ -72,16 +80,19 @@ pub fn read_options(args: Args) -> Result<QueryOptions> {
 }
 
 pub fn read_snapshot(args: Args) -> Result<WayfinderSnapshot> {
-    let (version, config, revision, cells, areas): (_, _, _, _, Option<_>) = read_args(args)?;
-    let areas = areas.map(|TypedArray(areas)| areas);
-    Ok(WayfinderSnapshot { version, config: GridConfig::resolve(&config)?, revision, cells, areas })
+    let ((version, config, revision, cells), layers, OrDefault(links)) = read_args(args)?;
+    let [areas, closed_sides] =
+        <[Option<TypedArray<u8>>; 2]>::map(layers, |layer| layer.map(|array| array.0));
+    let config = GridConfig::resolve(&config)?;
+    Ok(WayfinderSnapshot { version, config, revision, cells, areas, closed_sides, links })
 }
 
-/// Leaves out the configuration, which is cold data. The areas tell the version.
+/// Leaves out the configuration, which is cold data.
 impl Encode for WayfinderSnapshot {
     fn encode(&self, result: &mut ResultWriter) {
-        result.write(&(self.revision, &self.areas));
+        result.write(&(self.version, self.revision));
         result.rows(self.cells.iter().map(|cell| [cell.blocked.into(), cell.cost]));
+        result.write(&(&self.areas, &self.closed_sides, &self.links));
     }
 }
 
@@ -106,23 +117,25 @@ impl Encode for Route {
                 result.rows(points.iter().map(|point| [point.x, point.z]));
             }
         }
-        result.write(&self.outline);
+        result.write(&(&outcome.links, &self.outline));
     }
 }
 
 /// JavaScript reads only the generation, and keeps the rest as 32-bit integers.
 impl Encode for RouteOutline {
     fn encode(&self, result: &mut ResultWriter) {
-        let Footprint { size, excluded } = self.footprint;
+        let Footprint { size, excluded, link_kinds } = self.footprint;
+        let halves = [excluded, link_kinds].map(|set| [set as i32, (set >> 32) as i32]);
         result.write(&self.generation);
-        result.write(&Opaque((size, excluded as i32, (excluded >> 32) as i32, &self.ends)));
+        result.write(&Opaque((size, halves, &self.ends)));
     }
 }
 
 impl Decode for RouteOutline {
     fn decode(args: &mut ArgReader) -> Self {
-        let (generation, size, low, high, ends): (_, _, i32, i32, _) = args.read();
-        let excluded = u64::from(low as u32) | u64::from(high as u32) << 32;
-        Self { generation, footprint: Footprint { size, excluded }, ends }
+        let (generation, size, halves, ends): (_, _, [[i32; 2]; 2], _) = args.read();
+        let [excluded, link_kinds] =
+            halves.map(|[low, high]| u64::from(low as u32) | u64::from(high as u32) << 32);
+        Self { generation, footprint: Footprint { size, excluded, link_kinds }, ends }
     }
 }

@@ -1,7 +1,7 @@
 // Random agents, and the oracle's view of them: a map with their options applied cell by cell.
 
 import { randomCell, randomMap } from './maps.js';
-import { cellAt, indexOf, isInside } from './reference.js';
+import { cellAt, indexOf, isDivided, isInside, squareOf } from './reference.js';
 
 /** The modes that give the cheapest route. */
 export const MODES = ['standard', 'fast', 'prepared'];
@@ -34,15 +34,14 @@ export function randomAgent(random, map) {
   return options;
 }
 
-export function applyAgent(map, { filter = {}, agentSize = 1, avoid = [] }, start) {
-  const square = ({ x, z }) =>
-    Array.from({ length: agentSize ** 2 }, (_, index) => ({
-      x: x + (index % agentSize),
-      z: z + Math.floor(index / agentSize),
-    }));
+export function applyAgent(map, { filter = {}, agentSize = 1, avoid = [], stopAt = [] }, start) {
+  const square = (cell) => squareOf(cell, agentSize);
   const name = ({ x, z }) => `${x},${z}`;
-  const avoided = new Set(avoid.map(name));
-  for (const cell of start ? square(start) : []) avoided.delete(name(cell));
+  const [avoided, stopping] = [avoid, stopAt].map((cells) => new Set(cells.map(name)));
+  for (const cell of start ? square(start) : []) {
+    avoided.delete(name(cell));
+    stopping.delete(name(cell));
+  }
 
   const areaOf = (index) => map.areas?.[index] ?? 0;
   const isShut = (cell) => {
@@ -54,9 +53,15 @@ export function applyAgent(map, { filter = {}, agentSize = 1, avoid = [] }, star
       avoided.has(name(cell))
     );
   };
+  const fits = (cell) =>
+    !square(cell).some(isShut) && !(map.closedSides && isDivided(map, cell, agentSize));
+  const stops = (index) => square(cellAt(map, index)).some((cell) => stopping.has(name(cell)));
   return {
     ...map,
-    blocked: map.blocked.map((_, index) => (square(cellAt(map, index)).some(isShut) ? 1 : 0)),
+    size: agentSize,
+    stops: new Set(stopping.size > 0 ? [...map.blocked.keys()].filter(stops) : []),
+    links: map.links?.filter(({ kind }) => filter.linkKinds?.includes(kind) ?? true),
+    blocked: map.blocked.map((_, index) => (fits(cellAt(map, index)) ? 0 : 1)),
     costs: map.costs.map((cost, index) => cost * (filter.costs?.[areaOf(index)] ?? 1)),
   };
 }

@@ -1,7 +1,15 @@
 // The oracle for goals with a size, a range and a line of sight.
 
 import assert from 'node:assert/strict';
-import { assertClose, cellAt, chainCost, indexOf, isInside, isOpen } from './reference.js';
+import {
+  assertClose,
+  cellAt,
+  chainCost,
+  indexOf,
+  isClosed,
+  isInside,
+  isOpen,
+} from './reference.js';
 
 /** The cells of the grid that a goal covers. */
 function cellsOf(map, goal, { width, height } = { width: 1, height: 1 }) {
@@ -12,8 +20,40 @@ function cellsOf(map, goal, { width, height } = { width: 1, height: 1 }) {
   return cells.filter((cell) => isInside(map, cell));
 }
 
+/** Whether a line between two centres meets a side for which `stops(from, to)` holds, in its direction. */
+export function crossesSide(map, from, to, stops) {
+  const [x, z] = [Math.sign(to.x - from.x), Math.sign(to.z - from.z)];
+  const [across, along] = [Math.abs(to.x - from.x), Math.abs(to.z - from.z)];
+  for (let [column, row] = [0, 0]; column < across || row < along; ) {
+    const at = (columns, rows) => ({
+      x: from.x + x * (column + columns),
+      z: from.z + z * (row + rows),
+    });
+    const order = Math.sign((2 * column + 1) * along - (2 * row + 1) * across);
+    const [columns, rows] = [Number(order <= 0), Number(order >= 0)];
+    const isShut = (via) => stops(at(0, 0), via) || stops(via, at(1, 1));
+    const ways = [at(1, 0), at(0, 1)];
+    if (
+      order !== 0
+        ? stops(at(0, 0), at(columns, rows))
+        : map.diagonal === 'always'
+          ? ways.every(isShut)
+          : ways.some(isShut)
+    )
+      return true;
+    [column, row] = [column + columns, row + rows];
+  }
+  return false;
+}
+
+export function isWall(map, one, other) {
+  return isClosed(map, one, other) && isClosed(map, other, one);
+}
+
 /** Whether a line between two centres is clear, by exact arithmetic on each cell's corners. */
-function isClear(map, from, to, isTransparent) {
+export function isClear(map, from, to, isTransparent = () => false) {
+  if (map.closedSides && crossesSide(map, from, to, (one, other) => isWall(map, one, other)))
+    return false;
   const [across, along] = [to.x - from.x, to.z - from.z];
   // Half of this is how far a corner can lie from the line that runs through a cell's centre.
   const reach = Math.abs(across) + Math.abs(along);

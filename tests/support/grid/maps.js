@@ -23,9 +23,11 @@ export function randomCell(random, map) {
 }
 
 export function toGrid(Wayfinder, map) {
-  const { width, height, diagonal, cellSize, origin } = map;
-  const grid = new Wayfinder({ width, height, diagonal, cellSize, origin });
-  grid.setTerrain({ blocked: map.blocked, costs: map.costs, areas: map.areas });
+  const { width, height, diagonal, diagonalCost, cellSize, origin } = map;
+  const { blocked, costs, areas, closedSides, links = [] } = map;
+  const grid = new Wayfinder({ width, height, diagonal, diagonalCost, cellSize, origin });
+  grid.setTerrain({ blocked, costs, areas, closedSides });
+  for (const link of links) link.id = grid.addLink(link);
   return grid;
 }
 

@@ -1,6 +1,7 @@
 // The oracle: a plain Dijkstra over plain arrays. It shares no code with the package.
 //
-// A map is { width, height, diagonal, cellSize, blocked, costs }, with the arrays row by row.
+// A map is { width, height, diagonal, cellSize, blocked, costs }, with the arrays row by row. It may have
+// closedSides, links and a diagonalCost; and from an agent, its size and the indices of its stops.
 
 import assert from 'node:assert/strict';
 import TinyQueue from 'tinyqueue';
@@ -23,16 +24,77 @@ export function isOpen(map, cell) {
   return isInside(map, cell) && !map.blocked[indexOf(map, cell)];
 }
 
-/** The cost of one step, or Infinity if the map has no such step. */
-export function stepCost(map, from, to) {
+const SIDE_BITS = { '1,0': 1, '0,1': 2, '-1,0': 4, '0,-1': 8 };
+
+export function sideBit(from, to) {
+  return SIDE_BITS[`${to.x - from.x},${to.z - from.z}`];
+}
+
+export function isClosed(map, from, to) {
+  return isInside(map, from) && (map.closedSides?.[indexOf(map, from)] & sideBit(from, to)) !== 0;
+}
+
+export function squareOf({ x, z }, size) {
+  return Array.from({ length: size ** 2 }, (_, index) => ({
+    x: x + (index % size),
+    z: z + Math.floor(index / size),
+  }));
+}
+
+/** Whether a side between two cells of an agent's square is closed, either way. */
+export function isDivided(map, cell, size) {
+  const square = squareOf(cell, size);
+  return square.some((one) =>
+    square.some((other) => sideBit(one, other) && isClosed(map, one, other)),
+  );
+}
+
+/** Whether the sides let an agent make a straight step, whichever cells are blocked. */
+function canSlide(map, from, to) {
+  const { size = 1, closedSides } = map;
+  if (!closedSides) return true;
+  return size === 1
+    ? !isClosed(map, from, to)
+    : !isDivided(map, from, size) && !isDivided(map, to, size);
+}
+
+/** The cost of a step to a neighbour, or Infinity if the map has no such step. */
+export function walkingCost(map, from, to) {
   const across = Math.abs(to.x - from.x);
   const along = Math.abs(to.z - from.z);
   if (Math.max(across, along) !== 1 || !isOpen(map, to)) return Infinity;
+  if (map.stops?.has(indexOf(map, from))) return Infinity;
   const straight = map.costs[indexOf(map, to)] * map.cellSize;
-  if (across + along === 1) return straight;
-  const clear = isOpen(map, { x: from.x, z: to.z }) && isOpen(map, { x: to.x, z: from.z });
-  const allowed = map.diagonal === 'always' || (map.diagonal === 'no-cut' && clear);
-  return allowed ? straight * Math.SQRT2 : Infinity;
+  if (across + along === 1) return canSlide(map, from, to) ? straight : Infinity;
+  const beside = [
+    { x: from.x, z: to.z },
+    { x: to.x, z: from.z },
+  ];
+  const isWay = (via) => canSlide(map, from, via) && canSlide(map, via, to);
+  const allowed =
+    map.diagonal === 'always'
+      ? beside.some(isWay)
+      : map.diagonal === 'no-cut' && beside.every((via) => isOpen(map, via) && isWay(via));
+  return allowed ? straight * (map.diagonalCost ?? Math.SQRT2) : Infinity;
+}
+
+/** The links that can be taken from a cell, each turned so that it leads away. */
+export function linksFrom(map, cell) {
+  if (!map.links?.length || map.stops?.has(indexOf(map, cell))) return [];
+  const isHere = ({ x, z }) => x === cell.x && z === cell.z;
+  const back = map.links.filter(({ to, twoWay }) => twoWay && isHere(to));
+  return [
+    ...map.links.filter(({ from }) => isHere(from)),
+    ...back.map((link) => ({ ...link, from: link.to, to: link.from })),
+  ].filter(({ to }) => isOpen(map, to));
+}
+
+/** The cost of the cheapest step or link between two cells, or Infinity. */
+export function stepCost(map, from, to) {
+  let least = walkingCost(map, from, to);
+  for (const link of linksFrom(map, from))
+    if (link.to.x === to.x && link.to.z === to.z) least = Math.min(least, link.cost);
+  return least;
 }
 
 export function cellsAround({ x, z }) {
@@ -50,15 +112,15 @@ export function dijkstra(map, start) {
   while (queue.length > 0) {
     const { cell, cost } = queue.pop();
     if (cost > costs[indexOf(map, cell)]) continue;
-    for (let z = cell.z - 1; z <= cell.z + 1; z++) {
-      for (let x = cell.x - 1; x <= cell.x + 1; x++) {
-        const next = { x, z };
-        const total = cost + stepCost(map, cell, next);
-        if (total === Infinity || total >= costs[indexOf(map, next)]) continue;
-        costs[indexOf(map, next)] = total;
-        queue.push({ cell: next, cost: total });
-      }
-    }
+    const offer = (next, step) => {
+      if (step === Infinity || cost + step >= costs[indexOf(map, next)]) return;
+      costs[indexOf(map, next)] = cost + step;
+      queue.push({ cell: next, cost: cost + step });
+    };
+    for (let z = cell.z - 1; z <= cell.z + 1; z++)
+      for (let x = cell.x - 1; x <= cell.x + 1; x++)
+        offer({ x, z }, walkingCost(map, cell, { x, z }));
+    for (const link of linksFrom(map, cell)) offer(link.to, link.cost);
   }
   return costs;
 }

@@ -108,6 +108,7 @@ pub struct BellmanFord {
     scale: Option<f64>,
     min_weight: f64,
     max_weight: f64,
+    diagonal: f64,
     /// By rows, and by columns.
     open: [CellSet; 2],
     /// The cells at which [`trace`](Self::trace) stops.
@@ -130,6 +131,7 @@ impl BellmanFord {
             scale: None,
             min_weight: 0.0,
             max_weight: 0.0,
+            diagonal: 0.0,
             open: [[0; 64]; 2],
             ends: [0; 64],
             steps: boxed()?,
@@ -158,6 +160,8 @@ impl BellmanFord {
         self.scale = may_round.then_some(usual.max(MIN_STEP / least));
         (self.rect, self.open) = (rect, [open, transposed(&open)]);
         (self.min_weight, self.max_weight) = (least, most);
+        let diagonal = view.config.diagonal_cost.unwrap_or(DIAGONAL);
+        self.diagonal = diagonal;
 
         for (row, &open) in (1..).zip(&open[1..height + 1]) {
             let rows = directions_within(row == 1, row == height).rotate_left(2);
@@ -173,7 +177,7 @@ impl BellmanFord {
                     u16x8::splat(index as u16) + (offsets & !is_step.simd_eq(u16x8::splat(0)));
                 self.steps[index % CELLS] = Steps {
                     straight: self.splat(weight),
-                    diagonal: self.splat(weight * DIAGONAL),
+                    diagonal: self.splat(weight * diagonal),
                     from: from.to_array(),
                 };
             }
@@ -316,7 +320,8 @@ impl BellmanFord {
                 most = most.max(costs + u16x8::splat(1));
             }
         }
-        most.plus(self.splat(self.max_weight * (DIAGONAL + TOLERANCE))).reduce_max() == u16::MAX
+        most.plus(self.splat(self.max_weight * (self.diagonal + TOLERANCE))).reduce_max()
+            == u16::MAX
     }
 
     /// The weighted length of the cheapest route from a lane's source to a cell, or infinity.

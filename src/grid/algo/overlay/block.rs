@@ -1,4 +1,5 @@
-//! One block of an overlay: the cheapest route inside it from each of its gates to each other.
+//! One block of an overlay: the cheapest route inside it from each of its gates to each other. Its cells
+//! that have links count as gates too, wherever they lie.
 //!
 //! Invariant: a route that passes a third gate is left out, since the arcs to and from that gate add up
 //! to it. So the arcs still give the cheapest cost between any two gates.
@@ -7,12 +8,16 @@ use super::bellman_ford::{BellmanFord, CELLS};
 use crate::base::bits::ones;
 use crate::base::memory::{self, AllocResult, Growable};
 use crate::cells::{Layout, Position, Rect};
-use crate::grid::algo::astar::LENGTHS;
 use crate::grid::view::View;
 use crate::search::Node;
 
 /// Ends a path. Every other nibble is a direction.
 const END: u8 = 8;
+
+/// With more cells that have links, a block would have too many arcs, and is always opened.
+const MAX_LINK_CELLS: usize = 48;
+/// The arcs between this many can be counted in 16 bits.
+const MAX_GATES: usize = 256;
 
 /// A bit for each gate on a block's four lines: the two along x, then the two along z.
 pub type Gates = [u64; 4];
@@ -64,10 +69,14 @@ impl Square {
     }
 }
 
+#[derive(Default)]
 pub struct Block {
     pub gates: Gates,
-    /// Where the arcs begin for each cell of each line, and where the last ones end.
-    first_arcs: Vec<u16>,
+    /// Its cells that have links and are no gates of a line, rising.
+    link_cells: Box<[Node]>,
+    /// Where the arcs begin for each cell of each line and then each of those, and where the last ones
+    /// end. Empty if it has too many links.
+    first_arcs: Box<[u16]>,
     arcs: Vec<Arc>,
     /// For each arc, the steps from its end back to its first gate, and where they begin.
     paths: Vec<u8>,
@@ -84,13 +93,25 @@ impl Block {
         solver: &mut BellmanFord,
     ) -> AllocResult<Self> {
         let line_cells = square.side as usize + 1;
-        let mut first_arcs = memory::filled(0, 4 * line_cells + 1)?;
         let mut cells = memory::with_capacity(4 * line_cells)?;
         for (line, &bits) in gates.iter().enumerate() {
             let (first, along) = square.line(line);
             cells.extend(ones(bits).map(|offset| first.moved(along, offset as i32)));
         }
 
+        let line_gates = cells.len();
+        let mut link_cells = view.link_cells(square.rect())?;
+        link_cells.retain(|&node| {
+            square
+                .locate(view.layout.position(node))
+                .is_none_or(|(line, at)| gates[line] >> at & 1 == 0)
+        });
+        if link_cells.len() > MAX_LINK_CELLS || line_gates + link_cells.len() > MAX_GATES {
+            return Ok(Self { gates, ..Self::default() });
+        }
+        link_cells.iter().try_for_each(|&node| cells.try_push(view.layout.position(node)))?;
+
+        let mut first_arcs = memory::filled(0, 4 * line_cells + link_cells.len() + 1)?;
         let (mut arcs, mut paths, mut first_steps) = (Vec::new(), Vec::new(), Vec::new());
         let mut directions = [0; CELLS];
         let offsets = view.layout.offsets();
@@ -122,7 +143,7 @@ impl Block {
                 };
                 let (mut node, mut length) = (view.layout.node(target), 0.0);
                 for direction in steps.iter().map(|&direction| usize::from(direction) % 8) {
-                    length += view.weights.at(node) * LENGTHS[direction];
+                    length += view.weights.at(node) * view.length(direction);
                     node = node.wrapping_add_signed(offsets[direction]);
                 }
                 let cost = length * view.config.cell_size;
@@ -135,7 +156,10 @@ impl Block {
                 }
                 paths.try_push(rest.first().map_or(END, |last| last | END << 4))?;
             }
-            let (line, at) = square.locate(source).unwrap_or_default();
+            let (line, at) = match index.checked_sub(line_gates) {
+                Some(at) => (4, at),
+                None => square.locate(source).unwrap_or_default(),
+            };
             first_arcs[line * line_cells + at + 1] = arcs.len() as u16;
             Ok(())
         })?;
@@ -144,11 +168,16 @@ impl Block {
         }
         Ok(Self {
             gates,
-            first_arcs,
+            link_cells: fitted(&link_cells)?.into(),
+            first_arcs: first_arcs.into(),
             arcs: fitted(&arcs)?,
             paths: fitted(&paths)?,
             first_steps: fitted(&first_steps)?,
         })
+    }
+
+    pub fn has_too_many_links(&self) -> bool {
+        self.first_arcs.is_empty()
     }
 
     /// Reads all arcs into the processor's cache. One pass waits for memory far less than a search does
@@ -163,8 +192,9 @@ impl Block {
 
     /// The arcs that leave a cell, which are none unless it is a gate, and the index of the first.
     #[inline(always)]
-    pub fn arcs_from(&self, square: Square, cell: Position) -> (&[Arc], usize) {
-        let Some((line, at)) = square.locate(cell) else {
+    pub fn arcs_from(&self, square: Square, (node, cell): (Node, Position)) -> (&[Arc], usize) {
+        let by_link = self.link_cells.iter().position(|&known| known == node);
+        let Some((line, at)) = by_link.map(|at| (4, at)).or(square.locate(cell)) else {
             return (&[], 0);
         };
         let index = line * (square.side as usize + 1) + at;
@@ -193,7 +223,8 @@ impl Block {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        self.first_arcs.heap_bytes()
+        size_of_val(&*self.link_cells)
+            + size_of_val(&*self.first_arcs)
             + self.arcs.heap_bytes()
             + self.paths.heap_bytes()
             + self.first_steps.heap_bytes()

@@ -56,7 +56,8 @@ impl Line {
     }
 }
 
-/// Keeps each candidate that lies on any cheapest route between two cells of the strips' border.
+/// Keeps each candidate that lies on any cheapest route between two cells that are on the strips' border
+/// or have links.
 ///
 /// Both functions take and return a bit for each cell of the line. Candidates are open, and those at the
 /// line's ends are always kept, since other lines meet there.
@@ -74,6 +75,10 @@ pub fn pick_exact(
         if view.is_open(view.layout.node(cell)) {
             cells.try_push(cell)?;
         }
+    }
+    // A walk may begin or end at a link, too.
+    for node in view.link_cells(rect)? {
+        cells.try_push(view.layout.position(node))?;
     }
     let ends = &cells[count..];
 

@@ -14,6 +14,7 @@
 mod bellman_ford;
 mod block;
 mod gates;
+mod short_routes;
 mod space;
 
 pub use space::{Detail, OverlaySpace};

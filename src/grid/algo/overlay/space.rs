@@ -1,13 +1,15 @@
 //! An overlay as one search sees it. Each block is crossed by its arcs unless it is *opened*: then its
 //! smaller blocks take its place, and those of the smallest size give way to their cells.
 //!
-//! Invariant: a block is opened if it holds the start or a cell at which the route may end, or if an
-//! avoided cell bears on it. So every arc that the search takes can be walked, and every cell of an
+//! Invariant: a block is opened if it holds the start or a cell at which the route may end, if a cell
+//! that the query names bears on it, or if it has too many links.
+//! So every arc that the search takes can be walked, and every cell of an
 //! opened small block is found if it can be reached.
 
 use super::bellman_ford::directions_within;
 use super::block::{Arc, Block, Square};
 use super::gates::EXACT_DEPTH;
+use super::short_routes::{ShortRoutes, may_end_within};
 use super::{LEVEL_SHIFT, Overlay, OverlayKind, SIDE, Tiling};
 use crate::base::bits::Bits;
 use crate::base::memory::{self, AllocResult, Growable, OutOfMemory};
@@ -49,27 +51,43 @@ pub struct OpenedBlocks {
     /// The squared distance from the goals within which the route may end.
     reach: u32,
     states: [Vec<Cell<State>>; 2],
+    short_routes: ShortRoutes,
 }
 
 impl Detail {
-    /// For a search in a view that avoids the same cells as this one.
+    /// For a search in a view with no cells marked.
     pub fn blocks(
         view: &View,
         kind: OverlayKind,
         start: Position,
+        goals: &Goals,
         reach: u32,
     ) -> AllocResult<Self> {
         let mut states = [Vec::new(), Vec::new()];
         for (level, states) in states.iter_mut().enumerate().take(kind.levels()) {
+            *states = memory::filled(
+                Cell::new(State::Unknown),
+                Tiling::new(&view.layout, level).count(),
+            )?;
+        }
+        let short_routes = match kind {
+            OverlayKind::Exact => ShortRoutes::default(),
+            OverlayKind::Sparse => ShortRoutes::new(view, start, (goals, reach), SHORT_ROUTES[0])?,
+        };
+        Ok(Self::Blocks(OpenedBlocks { start, reach, states, short_routes }))
+    }
+
+    /// Readies it for a search in a view that has the same cells marked as this one.
+    pub fn open_around_marks(&mut self, view: &View, kind: OverlayKind) {
+        let Self::Blocks(opened) = self else { return };
+        for (level, states) in opened.states.iter().enumerate().take(kind.levels()) {
             let (tiling, depth) = (Tiling::new(&view.layout, level), kind.depth(level));
-            *states = memory::filled(Cell::new(State::Unknown), tiling.count())?;
-            for &cell in view.avoided() {
+            for cell in view.avoided().iter().copied().chain(view.stops()) {
                 for block in tiling.blocks_over(Rect::of(cell).grown(depth, depth)).cells() {
                     states[tiling.index(block)].set(State::Opened);
                 }
             }
         }
-        Ok(Self::Blocks(OpenedBlocks { start, reach, states }))
     }
 
     /// The cells of a route, and those around each of its steps that the view does not allow.
@@ -91,9 +109,9 @@ impl Detail {
     }
 
     /// Whether a route to the goals may be so short that it is searched cell by cell.
-    pub fn is_short(start: Position, goals: &Goals, reach: u32) -> bool {
-        let steps = SHORT_ROUTES[0] as i32;
-        goals.squared_distance(Rect::of(start).grown(steps, steps), reach + 1) <= reach
+    pub fn is_short(&self, goals: &Goals) -> bool {
+        matches!(self, Self::Blocks(OpenedBlocks { start, reach, short_routes, .. })
+            if short_routes.exist() || may_end_within(SHORT_ROUTES[0], Rect::of(*start), goals, *reach))
     }
 
     pub fn heap_bytes(&self) -> usize {
@@ -106,16 +124,21 @@ impl Detail {
 
 impl OpenedBlocks {
     #[inline(always)]
-    fn is_opened(&self, map: &Map, level: usize, block: Position) -> bool {
+    fn is_opened(&self, map: &mut Map, level: usize, block: Position) -> AllocResult<bool> {
         let state = &self.states[level][map.overlay.levels[level].tiling.index(block)];
         if state.get() == State::Unknown {
-            let is_opened = self.is_near_the_ends(map, level, block);
-            state.set(if is_opened { State::Opened } else { State::Closed });
+            state.set(self.decide(map, level, block)?);
         }
-        state.get() == State::Opened
+        Ok(state.get() == State::Opened)
     }
 
     #[inline(never)]
+    fn decide(&self, map: &mut Map, level: usize, block: Position) -> AllocResult<State> {
+        let is_opened = self.is_near_the_ends(map, level, block)
+            || map.overlay.block(map.view, level, block)?.has_too_many_links();
+        Ok(if is_opened { State::Opened } else { State::Closed })
+    }
+
     fn is_near_the_ends(&self, map: &Map, level: usize, block: Position) -> bool {
         let rect = map.overlay.levels[level].tiling.square(block).rect();
         let (x, z) = rect.gap(Rect::of(self.start));
@@ -127,7 +150,8 @@ impl OpenedBlocks {
         if !is_exact {
             margin = margin.max(SHORT_ROUTES[level].saturating_sub(x.max(z)) as i32);
         }
-        map.goals.squared_distance(rect.grown(margin, margin), self.reach + 1) <= self.reach
+        may_end_within(margin as u32, rect, map.goals, self.reach)
+            || self.short_routes.may_pass(rect, map.goals)
     }
 }
 
@@ -186,8 +210,8 @@ impl Map<'_> {
             }
         };
         let cell = layout.position(node);
-        // Only a step leads inside a block, so this one is opened.
-        if (cell.x % SIDE != 0) & (cell.z % SIDE != 0) {
+        // Without a link, only a step leads inside a block, so this one is opened.
+        if (cell.x % SIDE != 0) & (cell.z % SIDE != 0) && !self.view.has_links(node) {
             return Ok(u8::MAX);
         }
 
@@ -198,14 +222,14 @@ impl Map<'_> {
             for x in low.x..high.x + 1 {
                 let large = Position { x: x >> LEVEL_SHIFT, z: z >> LEVEL_SHIFT };
                 let (level, block) =
-                    if self.overlay.levels.len() > 1 && !opened.is_opened(self, 1, large) {
+                    if self.overlay.levels.len() > 1 && !opened.is_opened(self, 1, large)? {
                         let is_repeat =
                             |at: i32, first: i32| at > first && at % (1 << LEVEL_SHIFT) != 0;
                         if is_repeat(x, low.x) || is_repeat(z, low.z) {
                             continue;
                         }
                         (1, large)
-                    } else if !opened.is_opened(self, 0, Position { x, z }) {
+                    } else if !opened.is_opened(self, 0, Position { x, z })? {
                         (0, Position { x, z })
                     } else {
                         directions |= directions_within(x > low.x, x < high.x)
@@ -242,7 +266,7 @@ impl Detail {
             nodes.try_push(pair[0])?;
             map.each_block(self, pair[0], |block, square, cell| {
                 let ((arcs, first), end) =
-                    (block.arcs_from(square, cell), view.layout.position(pair[1]));
+                    (block.arcs_from(square, (pair[0], cell)), view.layout.position(pair[1]));
                 let is_cheaper = |arc: &Arc| arc.end(square) == end && { arc.cost } < least;
                 if let Some(index) = arcs.iter().position(is_cheaper) {
                     least = arcs[index].cost;
@@ -275,7 +299,7 @@ impl<G: Objective> Space for OverlaySpace<'_, G> {
         let (offers, mut count) = (&mut self.offers, 0);
         let GridSpace { layout, objective, .. } = &self.cells;
         let directions = self.map.each_block(self.detail, node, |block, square, cell| {
-            let (arcs, _) = block.arcs_from(square, cell);
+            let (arcs, _) = block.arcs_from(square, (node, cell));
             if offers.len() < count + arcs.len() {
                 offers.extend_to(count + arcs.len(), Offer::default())?;
             }
@@ -298,6 +322,6 @@ impl<G: Objective> Space for OverlaySpace<'_, G> {
         if directions != 0 {
             self.cells.expand_toward(directions, node, cost, frontier)?;
         }
-        Ok(())
+        self.cells.expand_links(node, cost, frontier)
     }
 }
