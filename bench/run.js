@@ -16,6 +16,8 @@ const SUITES = [
   'hierarchy',
   'goals',
   'colony',
+  'rules',
+  'sight',
   'scale',
   'queries',
   'tilemap',
