@@ -29,7 +29,7 @@ pub use island_chunk::{Connections, Island, SIDE as CHUNK_SIDE};
 pub use islands::Islands;
 pub use layout::{CellAddress, Layout, Position, Rect, border};
 pub use links::{Link, LinkEnd, LinkIndex, Links};
-pub use moves::{CellGraph, DIRECTIONS, Moves, around, direction_of};
+pub use moves::{CellGraph, DIRECTIONS, Moves, around, direction_of, directions_within};
 pub use passability::{Footprint, Passability};
 pub use save::{TerrainReader, TerrainWriter, read_layer, read_policy, read_sides, runs};
 pub use sides::{ClosedSteps, Sides, check_sides};

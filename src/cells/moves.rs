@@ -19,6 +19,11 @@ pub fn direction_of((x, z): (i32, i32)) -> Option<usize> {
     (direction < 8).then_some(direction.into())
 }
 
+/// The directions that do not lead out of a rectangle on x. Turned left by two bits, the same on z.
+pub fn directions_within(is_first: bool, is_last: bool) -> u8 {
+    !(if is_first { 0b0011_1000 } else { 0 } | if is_last { 0b1000_0011 } else { 0 })
+}
+
 /// Cells and the directed steps between neighbours: a map as the algorithms in this folder see it.
 pub trait CellGraph {
     fn layout(&self) -> &Layout;

@@ -157,14 +157,17 @@ impl Passability {
     }
 
     fn close_steps(&mut self, sides: &Sides, cells: Rect) {
-        for cell in cells.cells() {
-            let node = self.layout.node(cell);
-            let mask = match &self.undivided {
-                Some(undivided) => sides.closed_corners(node, undivided),
-                None => sides.closed_steps(node, &self.layout, self.policy),
-            };
-            if self.closed.replace(node, mask, &self.layout) != mask {
-                self.islands.invalidate(cell);
+        let Rect { low, high } = cells;
+        for z in low.z..high.z + 1 {
+            for cell in (low.x..high.x + 1).map(|x| Position { x, z }) {
+                let node = self.layout.node(cell);
+                let mask = match &self.undivided {
+                    Some(undivided) => sides.closed_corners(node, undivided),
+                    None => sides.closed_steps(cell, &self.layout, self.policy),
+                };
+                if self.closed.replace(node, mask, &self.layout) != mask {
+                    self.islands.invalidate(cell);
+                }
             }
         }
     }

@@ -6,7 +6,7 @@
 //! Invariant: whether a step is closed depends only on the cells of its own bounding box. So to every
 //! cache, a changed side is just a changed cell.
 
-use super::{DiagonalPolicy, Footprint, Layout, Terrain};
+use super::{DiagonalPolicy, Footprint, Layout, Position, Terrain, directions_within};
 use crate::base::bits::{Bits, ones};
 use crate::base::check;
 use crate::base::error::Result;
@@ -50,39 +50,38 @@ impl<'a> Sides<'a> {
 
     /// Whether walls stop a ray in any of the eight directions.
     pub fn stops_ray(&self, node: Node, direction: usize, policy: DiagonalPolicy) -> bool {
-        self.rules_out(node, direction, policy, Self::is_wall)
+        if direction.is_multiple_of(2) {
+            return self.is_wall(node, direction);
+        }
+        let walls =
+            |node| (0..4).fold(0, |all, side| all | u8::from(self.is_wall(node, 2 * side)) << side);
+        self.ruled_out(node, policy, walls) >> direction & 1 == 1
     }
 
-    fn rules_out(
-        &self,
-        node: Node,
-        direction: usize,
-        policy: DiagonalPolicy,
-        is_shut: fn(&Self, Node, usize) -> bool,
-    ) -> bool {
-        if direction.is_multiple_of(2) {
-            return is_shut(self, node, direction);
-        }
-        let way = |first, second| {
-            is_shut(self, node, first) || is_shut(self, self.beyond(node, first), second)
-        };
-        let (one, other) = (way(direction - 1, direction + 1), way(direction + 1, direction - 1));
-        if policy == DiagonalPolicy::Always { one && other } else { one || other }
+    /// The steps out of a cell that some sides of each cell rule out.
+    #[inline(always)]
+    fn ruled_out(&self, node: Node, policy: DiagonalPolicy, sides_of: impl Fn(Node) -> u8) -> u8 {
+        let (own, near) =
+            (sides_of(node), [0, 2, 4, 6].map(|side| sides_of(self.beyond(node, side))));
+        (0..4).fold(0, |mask, side| {
+            let next = (side + 1) % 4;
+            let (one, other) = (own >> side | near[side] >> next, own >> next | near[next] >> side);
+            let corner = if policy == DiagonalPolicy::Always { one & other } else { one | other };
+            mask | (own >> side & 1 | (corner & 1) << 1) << (2 * side)
+        })
     }
 
     /// The steps out of a cell that are closed to an agent of one cell. None leads out of the grid.
-    pub(super) fn closed_steps(&self, node: Node, layout: &Layout, policy: DiagonalPolicy) -> u8 {
-        let near = [0, 2, 4, 6].map(|direction| self.beyond(node, direction));
-        if near.iter().fold(self.bytes[node as usize], |all, &at| all | self.bytes[at as usize])
-            == 0
-        {
-            return 0;
-        }
-        (0..8).fold(0, |mask, direction| {
-            let is_closed = layout.contains(layout.position(self.beyond(node, direction)))
-                && self.rules_out(node, direction, policy, Self::is_closed);
-            mask | u8::from(is_closed) << direction
-        })
+    pub(super) fn closed_steps(
+        &self,
+        cell: Position,
+        layout: &Layout,
+        policy: DiagonalPolicy,
+    ) -> u8 {
+        let last = layout.bounds().high;
+        let inside = directions_within(cell.x == 0, cell.x == last.x)
+            & directions_within(cell.z == 0, cell.z == last.z).rotate_left(2);
+        inside & self.ruled_out(layout.node(cell), policy, |node| self.bytes[node as usize])
     }
 
     /// The same for a large agent, given where it straddles no closed side. It fits nowhere else, so

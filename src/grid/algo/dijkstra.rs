@@ -54,7 +54,7 @@ impl Dijkstra {
         let mut search = Search::<Heap, PagedStore>::default();
         turns.begin(&mut search, view.layout.node_count(), start)?;
         let objective = Visiting { dijkstra: Self::default(), visitor };
-        search.step(&mut TurnSpace { view, turns, objective }, UNLIMITED).map(drop)
+        search.step(&mut TurnSpace { view, turns, goal: None, objective }, UNLIMITED).map(drop)
     }
 
     /// Leaves every cell's cost to the goals, and its next step, in the store of `search`.

@@ -216,12 +216,12 @@ impl Builder<'_> {
         heuristic.listed.try_push(Listed { source, corners, next: heuristic.heads[tile] })?;
         heuristic.heads[tile] = heuristic.listed.len() as u32 - 1;
 
-        for end in &self.links.tiles()[tile] {
+        for end in self.links.tiles()[tile].iter().filter(|end| end.enters) {
             self.work += 1;
             let (exit, entrance) =
                 (view.layout.position(end.node), view.layout.position(end.other));
             let cost = end.cost + self.heuristic.cost(&source, exit).max(0.0);
-            let is_shortcut = end.enters && cost < self.heuristic.cost(&source, entrance);
+            let is_shortcut = cost < self.heuristic.cost(&source, entrance);
             if is_shortcut && view.is_open(end.node) && view.is_open(end.other) {
                 self.offer(
                     Source { rect: Rect::of(entrance), cost },

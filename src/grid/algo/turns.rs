@@ -3,11 +3,12 @@
 //! a link keeps the facing.
 //!
 //! Invariant: a state is passed over only if the agent can have it as cheaply by turning on the spot from
-//! another state of that cell. Turns never lower a cost, so any consistent heuristic over cells stays so.
+//! another state of that cell. Turns never lower a cost, so a consistent heuristic over cells stays so.
 
 use super::astar::Objective;
 use crate::base::bits::ones;
 use crate::base::memory::{AllocResult, OutOfMemory};
+use crate::cells::{Position, direction_of};
 use crate::grid::view::View;
 use crate::search::{Frontier, Node, Queue, Search, Space, Store};
 
@@ -40,6 +41,17 @@ impl Turns {
         f64::from(eighths.min(FACINGS - eighths)) * self.cost
     }
 
+    /// The least that turning costs on a way with this offset. The agent must come to face that, or
+    /// both directions beside it. A step ahead never brings the offset nearer to straight ahead, so this
+    /// can be added to an estimate, which stays consistent.
+    fn toward(self, state: Node, (x, z): (i32, i32)) -> f64 {
+        let along_axis = if x.abs() > z.abs() { (x.signum(), 0) } else { (0, z.signum()) };
+        let beside = [(x.signum(), z.signum()), along_axis];
+        let count = if x.abs() == z.abs() { 1 } else { 2 };
+        let directions = beside[..count].iter().filter_map(|&step| direction_of(step));
+        directions.fold(0.0, |most, direction| most.max(self.between(state, direction as u32)))
+    }
+
     /// The cost of walking from one state to another, or infinity.
     pub fn walking_cost(self, view: &View, from: Node, to: Node) -> f64 {
         match view.direction(cell_of(from), cell_of(to)) == Some((to % FACINGS) as usize) {
@@ -67,6 +79,8 @@ pub fn cheapest_state(store: &impl Store, cell: Node) -> Node {
 pub struct TurnSpace<'a, G> {
     pub view: &'a View<'a>,
     pub turns: Turns,
+    /// The only cell at which the route may end, if it can only be walked to.
+    pub goal: Option<Position>,
     /// It sees cells, each once for every state that is expanded.
     pub objective: G,
 }
@@ -93,7 +107,11 @@ impl<G: Objective> TurnSpace<'_, G> {
         if !frontier.improves(to, cost) || self.is_dominated(&frontier.store, to, cost) {
             return Ok(());
         }
-        let estimate = self.objective.estimate(cell_of(to), self.view.layout.position(cell_of(to)));
+        let cell = self.view.layout.position(cell_of(to));
+        let mut estimate = self.objective.estimate(cell_of(to), cell);
+        if let Some(goal) = self.goal {
+            estimate.remaining += self.turns.toward(to, (goal.x - cell.x, goal.z - cell.z));
+        }
         frontier.reach(to, from, cost, estimate)
     }
 }

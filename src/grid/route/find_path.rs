@@ -10,7 +10,7 @@ use super::strategy::{Strategy, island_policy};
 use super::{Route, SearchOptions, Settings, WorldSearchOptions};
 use crate::base::error::Result;
 use crate::base::memory::{self, AllocResult, Growable};
-use crate::cells::{Cell, Position, RouteStatus};
+use crate::cells::{Cell, Position, Rect, RouteStatus};
 use crate::grid::agent::locate_all;
 use crate::grid::algo::alt::AltTarget;
 use crate::grid::algo::astar::{DistanceHeuristic, GridSpace, Objective};
@@ -31,9 +31,9 @@ const STEPS_PER_JUMP: u32 = 64;
 const SHORT_SEARCH: u32 = 500;
 /// The same for a search of an overlay. It waits no longer, since it may be building blocks.
 const SHORT_OVERLAY_SEARCH: u32 = 8000;
-/// The work on the link heuristic is held to the cells over this, before a search of cells and before one
-/// of an overlay. It then takes a small share of the longest such search.
-const CELLS_PER_LINK_WORK: [usize; 2] = [2, 128];
+/// The link heuristic gets one unit of work for so many cells that a search may cover, before one of
+/// cells and before one of an overlay. So it takes a small share of either. Beside landmarks it adds little.
+const CELLS_PER_LINK_WORK: [usize; 2] = [2, 160];
 /// Each end of a backward search starts this much behind the one before, so that a tie goes to the lowest.
 const TIE_BREAK: f64 = 1.0 / (1u64 << 36) as f64;
 
@@ -287,7 +287,10 @@ impl Request {
             && self.links.is_none()
             && !settings.ignores_weights
         {
-            let work = view.layout.size() / CELLS_PER_LINK_WORK[usize::from(overlay.is_some())];
+            let squared = self.goals.squared_distance(Rect::of(start), u32::MAX) as usize;
+            let cells =
+                if alt.is_some() { 0 } else { view.layout.size().min(squared.saturating_mul(8)) };
+            let work = cells / CELLS_PER_LINK_WORK[usize::from(overlay.is_some())];
             let links = LinkHeuristic::new(
                 (&view, index),
                 distance,
@@ -306,6 +309,7 @@ impl Request {
             alt: alt.map(|(landmarks, target)| landmarks.toward(target, unit)),
             closest: self.closest.as_mut(),
             links: self.links.as_deref(),
+            has_other_diagonal: view.config.diagonal_cost.is_some(),
             view: &view,
         };
 
@@ -326,7 +330,9 @@ impl Request {
                 jps.step(&view, [self.goals.all()[0], start], objective, search, budget)
             }
             (&mut Strategy::Turns(turns), ..) => {
-                search.step(&mut TurnSpace { view: &view, turns, objective }, budget)
+                let goal =
+                    single.map(|(_, goal)| goal).filter(|_| view.passability.links.is_none());
+                search.step(&mut TurnSpace { view: &view, turns, goal, objective }, budget)
             }
             (_, _, Some(jps)) => {
                 jps.step(&view, [start, self.goals.all()[0]], objective, search, budget)

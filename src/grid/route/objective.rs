@@ -102,6 +102,7 @@ pub struct GoalObjective<'a> {
     pub closest: Option<&'a mut ClosestNode>,
     /// In place of the distance, if there are links.
     pub links: Option<&'a LinkHeuristic>,
+    pub has_other_diagonal: bool,
     pub view: &'a View<'a>,
 }
 
@@ -142,6 +143,12 @@ impl Objective for GoalObjective<'_> {
             return direct;
         };
         let informed = alt.estimate(node);
-        Estimate::ranked(if informed > direct.remaining { informed } else { direct.remaining })
+        let remaining = if informed > direct.remaining { informed } else { direct.remaining };
+        // Such a diagonal may cost no more than a straight step, and a route could then stray for free.
+        if self.has_other_diagonal {
+            Estimate { remaining, ..direct }
+        } else {
+            Estimate::ranked(remaining)
+        }
     }
 }

@@ -9,7 +9,7 @@
 
 use crate::base::bits::{low_bits, ones};
 use crate::base::memory::{self, AllocResult, OutOfMemory};
-use crate::cells::{Position, Rect};
+use crate::cells::{Position, Rect, directions_within};
 use crate::grid::algo::jps::DIAGONAL;
 use crate::grid::view::View;
 use wide::bytemuck::{Pod, cast};
@@ -404,9 +404,4 @@ impl BellmanFord {
         let (column, row) = (cell.x - self.rect.low.x + 1, cell.z - self.rect.low.z + 1);
         (row as usize * STRIDE + column as usize) % CELLS
     }
-}
-
-/// The directions that do not lead out of a rectangle on x. Turned left by two bits, the same on z.
-pub fn directions_within(is_first: bool, is_last: bool) -> u8 {
-    !(if is_first { 0b0011_1000 } else { 0 } | if is_last { 0b1000_0011 } else { 0 })
 }

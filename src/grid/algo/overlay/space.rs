@@ -6,14 +6,13 @@
 //! So every arc that the search takes can be walked, and every cell of an
 //! opened small block is found if it can be reached.
 
-use super::bellman_ford::directions_within;
 use super::block::{Arc, Block, Square};
 use super::gates::EXACT_DEPTH;
 use super::short_routes::{ShortRoutes, may_end_within};
 use super::{LEVEL_SHIFT, Overlay, OverlayKind, SIDE, Tiling};
 use crate::base::bits::Bits;
 use crate::base::memory::{self, AllocResult, Growable, OutOfMemory};
-use crate::cells::{DiagonalPolicy, Layout, Moves, Position, Rect};
+use crate::cells::{DiagonalPolicy, Layout, Moves, Position, Rect, directions_within};
 use crate::grid::algo::astar::{GridSpace, Objective};
 use crate::grid::algo::goals::Goals;
 use crate::grid::view::View;
