@@ -1,4 +1,4 @@
-// Draws the pictures of baked meshes in docs/, from the library's own output. It needs Chromium.
+// Draws the pictures in docs/, from the library's own output. It needs Chromium.
 
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -69,8 +69,8 @@ function drawOutlines() {
   writeFileSync(join(ROOT, 'docs', 'outlines.svg'), parts.join('\n'));
 }
 
-/** Photographs the Bake page of the demo. */
-async function drawBakes() {
+/** Photographs the Bake and Tactics pages of the demo. */
+async function photograph() {
   if (chromiumPath === undefined) fail('No Chromium is on PATH or in $CHROMIUM.');
   const configFile = join(ROOT, 'demo', 'vite.config.js');
   await build({ configFile, logLevel: 'error' });
@@ -87,6 +87,9 @@ async function drawBakes() {
       await page.getByRole('progressbar').waitFor({ state: 'hidden' });
       await page.locator('.viewer').screenshot({ path: join(ROOT, 'docs', `bake-${name}.png`) });
     }
+    await page.getByRole('link', { name: 'Tactics' }).click();
+    await page.getByText('cells in range').waitFor();
+    await page.locator('.board').screenshot({ path: join(ROOT, 'docs', 'tactics.png') });
   } finally {
     await browser.close();
     await server.close();
@@ -94,4 +97,4 @@ async function drawBakes() {
 }
 
 drawOutlines();
-await drawBakes();
+await photograph();

@@ -98,6 +98,37 @@ function tellGrid(story, { Wayfinder }, diagonal, heaviest) {
   story.note(grid.toBytes());
 }
 
+function tellRules(story, { Wayfinder }, diagonal) {
+  let grid = new Wayfinder({
+    width: 150,
+    height: 100,
+    cellSize: 1.35,
+    diagonal,
+    diagonalCost: 1.3,
+  });
+  const terrain = story.terrain(grid.size, 9);
+  grid.setTerrain({
+    ...terrain,
+    closedSides: terrain.blocked.map(() => story.below(16) & story.below(16) & story.below(16)),
+  });
+  const cell = () => ({ x: story.below(150), z: story.below(100) });
+  for (let round = 0; round < ROUNDS / 2; round++) {
+    const [start, goal, other] = [cell(), cell(), cell()];
+    story.note([
+      grid.addLink({ from: cell(), to: cell(), cost: story.tenths(9), twoWay: round % 2 === 0 }),
+    ]);
+    grid = story.carry(grid);
+    for (const mode of GRID_MODES)
+      story.noteRoute(
+        grid.findPath(start, goal, { mode, partial: true, smooth: true, stopAt: [other] }),
+      );
+    story.noteRoute(grid.findPath(start, goal, { turnCost: 0.7, facing: { x: 1, z: 0 } }));
+    story.note(grid.flowField([goal]).costs);
+    story.note(grid.visibleCells(other, 20).flatMap(({ x, z }) => [x, z]));
+  }
+  story.note(grid.toBytes());
+}
+
 function tellGraph(story, { GridGraph }) {
   const { blocked, costs } = story.terrain(40 * 40, 9);
   const point = () => ({ x: story.tenths(280), y: story.tenths(200) });
@@ -295,6 +326,7 @@ export function tellScenario(entries, { reloads }) {
   const story = new Story(reloads);
   for (const diagonal of POLICIES) {
     for (const heaviest of [1, 9]) tellGrid(story, entries, diagonal, heaviest);
+    tellRules(story, entries, diagonal);
     tellPlanet(story, entries, diagonal);
   }
   tellGraph(story, entries);

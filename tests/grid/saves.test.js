@@ -4,6 +4,7 @@ import { test } from 'node:test';
 import { crc32 } from 'node:zlib';
 import { Wayfinder } from '../support/grid/library.js';
 import { scatteredMap, toGrid } from '../support/grid/maps.js';
+import { ruleTrials } from '../support/grid/rules.js';
 import { at, drawn, trials } from '../support/grid/trials.js';
 import { assertRefused, inOwnProcess } from '../support/package/consumer.js';
 import { seeded } from '../support/random.js';
@@ -77,8 +78,8 @@ test('setTerrain is one atomic edit', () => {
 });
 
 /** Changes the fixture, and repairs its checksum so that the change is what gets noticed. */
-function forge(change) {
-  const bytes = fixture('grid-v1.bin');
+function forge(change, name = 'grid-v1.bin') {
+  const bytes = fixture(name);
   change(bytes);
   bytes.writeUInt32LE(crc32(bytes.subarray(0, -4)), bytes.length - 4);
   return bytes;
@@ -129,4 +130,77 @@ test('the bytes of a garden with three weights are under a twentieth of its JSON
 test("a planet's save is not taken for a grid's", () => {
   const bytes = fixture('planet-v1.bin');
   assertRefused(() => Wayfinder.fromBytes(bytes), 'INVALID_INPUT', /not a saved Wayfinder grid/);
+});
+
+test('the version 3 snapshot and the version 2 bytes open whole, and are written back', () => {
+  const snapshot = JSON.parse(fixture('snapshot-v3.json'));
+  const grid = Wayfinder.fromBytes(fixture('grid-v2.bin'));
+  assert.deepEqual(grid.snapshot(), snapshot);
+  assert.deepEqual([grid.config.diagonalCost, snapshot.closedSides], [1.5, [1, 4, 0, 8, 0, 0]]);
+  assert.equal(grid.findPath(at(0, 0), at(2, 0)).cost, 0.25);
+  assert.deepEqual(Buffer.from(Wayfinder.fromSnapshot(snapshot).toBytes()), fixture('grid-v2.bin'));
+
+  const [first, second] = snapshot.links;
+  for (const [change, message] of [
+    [{ version: 2 }, /Make it version 3/],
+    [{ closedSides: [0, 0, 0, 0, 0, 16] }, /closedSides\[5\]/],
+    [{ links: [second, first] }, /links\[1\]: id/],
+    [{ links: [{ ...first, cost: -1 }] }, /links\[0\]: cost/],
+  ])
+    assertRefused(() => grid.restore({ ...snapshot, ...change }), 'INVALID_INPUT', message);
+  assertRefused(
+    () => grid.restore({ ...snapshot, config: { ...snapshot.config, diagonalCost: 1 } }),
+    'INCOMPATIBLE_SNAPSHOT',
+    /diagonalCost/,
+  );
+  assert.deepEqual(grid.snapshot(), snapshot);
+});
+
+test('sides and links come back from both kinds of save, even if every cell has the same sides', () => {
+  ruleTrials({ count: 30, rounds: 2 }, ({ grid }) => {
+    assert.deepEqual(
+      Wayfinder.fromSnapshot(JSON.parse(JSON.stringify(grid.snapshot()))).toBytes(),
+      grid.toBytes(),
+    );
+  });
+  const conveyor = drawn(['...']);
+  conveyor.setTerrain({ closedSides: [4, 4, 4] });
+  assert.equal(Wayfinder.fromBytes(conveyor.toBytes()).isReachable(at(2, 0), at(0, 0)), false);
+});
+
+test('a forged save with rules is refused, or opens as a grid that can be searched', () => {
+  const random = seeded(1);
+  const odd = [-1, 0, 1, 2, 2.5, 16, 64, 1e300, null, true, 'x', [], {}];
+  const forgeSnapshot = () => {
+    const text = fixture('snapshot-v3.json').toString();
+    return JSON.parse(text, (key, value) =>
+      key !== '' && random.chance(0.015) ? random.pick(odd) : value,
+    );
+  };
+  const opened = [0, 0];
+  for (let round = 0; round < 4000; round++) {
+    let grid;
+    try {
+      const change = (save) =>
+        save.writeUInt8(
+          random.pick([0, 1, 2, random.below(256)]),
+          random.between(12, save.length - 5),
+        );
+      grid =
+        round % 2
+          ? Wayfinder.fromSnapshot(forgeSnapshot())
+          : Wayfinder.fromBytes(forge(change, 'grid-v2.bin'));
+    } catch (error) {
+      assert.equal(error.name, 'WayfinderError');
+      continue;
+    }
+    opened[round % 2]++;
+    const [start, goal] = [at(0, 0), at(2, 0)];
+    assert.equal(grid.findPath(start, goal).status === 'found', grid.isReachable(start, goal));
+    assert.deepEqual(Wayfinder.fromBytes(grid.toBytes()).snapshot(), grid.snapshot());
+  }
+  assert.ok(
+    opened.every((count) => count > 200 && count < 1800),
+    String(opened),
+  );
 });

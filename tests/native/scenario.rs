@@ -148,6 +148,65 @@ impl Story {
         Ok(())
     }
 
+    fn tell_rules(&mut self, diagonal: DiagonalPolicy) -> Result<(), Error> {
+        let mut grid = Grid::new(&WayfinderOptions {
+            width: 150.0,
+            height: 100.0,
+            cell_size: Some(1.35),
+            diagonal: Some(diagonal),
+            diagonal_cost: Some(1.3),
+            ..Default::default()
+        })?;
+        let (blocked, costs) = self.terrain(150 * 100, 9);
+        let sides = blocked.iter().map(|_| (0..3).fold(15, |all, _| all & self.below(16) as u8));
+        let closed_sides = Some(sides.collect());
+        grid.set_terrain(&TerrainPatch {
+            blocked: Some(blocked),
+            costs: Some(costs),
+            areas: None,
+            closed_sides,
+        })?;
+        let cell = |story: &mut Self| Cell { x: story.below(150), z: story.below(100) };
+        for round in 0..ROUNDS / 2 {
+            let [start, goal, other, from, to] = [(); 5].map(|()| cell(self));
+            let link = GridLinkOptions {
+                from,
+                to,
+                cost: self.tenths(9),
+                two_way: round % 2 == 0,
+                kind: 0.0,
+            };
+            self.note([grid.add_link(&link)?]);
+            if self.reloads {
+                grid = Grid::from_bytes(&grid.to_bytes()?)?;
+            }
+            for &mode in SearchMode::VARIANTS {
+                let agent = AgentOptions { stop_at: vec![other], ..Default::default() };
+                let options = SearchOptions {
+                    agent,
+                    mode,
+                    partial: true,
+                    smooth: true,
+                    ..Default::default()
+                };
+                self.note_grid_route(grid.find_path(start, goal, &options)?);
+            }
+            let turns =
+                TurnOptions { turn_cost: Some(0.7), facing: Some(WorldXZ { x: 1.0, z: 0.0 }) };
+            self.note_grid_route(grid.find_path(
+                start,
+                goal,
+                &SearchOptions { turns, ..Default::default() },
+            )?);
+            self.note(grid.flow_field(&[goal], &Default::default())?.costs);
+            for [first, z, count] in grid.visible_cells(other, 20.0, &Default::default())? {
+                self.note((first..first + count).flat_map(|x| [x, z]));
+            }
+        }
+        self.note(grid.to_bytes()?);
+        Ok(())
+    }
+
     fn tell_graph(&mut self) -> Result<(), Error> {
         let mut floor = Floor(self.terrain(40 * 40, 9));
         let point =
@@ -472,6 +531,7 @@ fn the_scenario_gives_the_pinned_hash_with_and_without_reloads() -> Result<(), E
         for &diagonal in DiagonalPolicy::VARIANTS {
             story.tell_grid(diagonal, 1)?;
             story.tell_grid(diagonal, 9)?;
+            story.tell_rules(diagonal)?;
             story.tell_planet(diagonal)?;
         }
         story.tell_graph()?;

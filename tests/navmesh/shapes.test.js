@@ -167,6 +167,12 @@ test('NavMesh.from takes the arrays of a BufferGeometry, indexed or not', () => 
   assert.equal(plane.findPath(new Vector3(-4, 0, -3), new Vector3(4, 0, 3)).points.length, 2);
 });
 
+test('fromGrid refuses closed sides, which its paths would cross', () => {
+  const grid = new Wayfinder({ width: 2, height: 1 });
+  grid.setTerrain({ closedSides: [1, 4] });
+  assert.throws(() => NavMesh.fromGrid(grid), { code: 'INVALID_INPUT', message: /closedSides/ });
+});
+
 test('fromGrid merges open cells, keeps their areas and drops their weights', () => {
   const grid = new Wayfinder({ width: 40, height: 20, cellSize: 0.5, origin: { x: -10, z: 3 } });
   grid.setCell({ x: 5, z: 5 }, { blocked: true });

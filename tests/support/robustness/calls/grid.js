@@ -45,8 +45,31 @@ function goalRange() {
   return { mode: 'auto', within: 1.5, goalSize: { width: 2, height: 1 }, lineOfSight: true };
 }
 
-function gridScene(side) {
-  const grid = makeGrid(side);
+const ledge = (x, z) => ({ from: { x, z }, to: { x: x + 1, z }, blocked: true, twoWay: false });
+const stair = (side) => ({
+  from: { x: 1, z: 4 },
+  to: { x: side - 3, z: side - 4 },
+  cost: 2,
+  twoWay: true,
+  kind: 1,
+});
+
+function makeGridWithRules(side) {
+  const grid = new Wayfinder({ ...configuration(side), diagonalCost: 1.5 });
+  grid.setTerrain({
+    ...terrain(side),
+    closedSides: terrain(side).blocked.map((isPost) => 5 * isPost),
+  });
+  grid.addLink(stair(side));
+  return grid;
+}
+
+function rules() {
+  return { filter: { linkKinds: [1] }, stopAt: [{ x: 2, z: 0 }] };
+}
+
+function gridScene(side, make = makeGrid) {
+  const grid = make(side);
   return {
     target: grid,
     state: () => grid.toBytes(),
@@ -73,7 +96,7 @@ export const GRID_SUBJECTS = {
     },
   },
   'a grid': {
-    scene: gridScene,
+    scene: (side) => gridScene(side),
     properties: ['config', 'size', 'revision'],
     calls: {
       getCell: () => [start()],
@@ -89,6 +112,10 @@ export const GRID_SUBJECTS = {
         })),
       ],
       setTerrain: ({ side }) => [terrain(side, 1)],
+      setEdges: ({ side }) => [Array.from({ length: side }, (_, z) => ledge(1, z))],
+      getClosedSides: () => [start()],
+      addLink: ({ side }) => [stair(side)],
+      visibleCells: ({ side }) => [start(), side, { opaque: [9] }],
       terrain: () => [],
       worldToCell: () => [start()],
       cellToWorld: () => [start(), 2],
@@ -140,6 +167,31 @@ export const GRID_SUBJECTS = {
       restore: ({ side }) => [fromOtherGrid(side, (grid) => grid.snapshot())],
       toBytes: () => [],
       dispose: () => [],
+    },
+  },
+  'a grid with rules': {
+    scene: (side) => gridScene(side, makeGridWithRules),
+    calls: {
+      addLink: ({ side }) => [stair(side)],
+      removeLink: () => [2],
+      links: () => [],
+      findPath: [
+        ...['standard', 'prepared', 'auto'].map((mode) => ({ side }) => [
+          start(),
+          corner(side),
+          { ...rules(), mode, smooth: true },
+        ]),
+        ({ side }) => [
+          start(),
+          corner(side),
+          { turnCost: 1, facing: { x: 0, z: 1 }, agentSize: 2 },
+        ],
+      ],
+      cellsWithin: ({ side }) => [start(), side, { ...rules(), turnCost: 1 }],
+      flowField: ({ side }) => [[corner(side)], rules()],
+      snapshot: () => [],
+      restore: ({ side }) => [readOnce(makeGridWithRules(side), (grid) => grid.snapshot())],
+      toBytes: () => [],
     },
   },
   ...Object.fromEntries(
