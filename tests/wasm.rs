@@ -28,13 +28,13 @@ fn connect_host() -> Array {
     attachments
 }
 
-/// Leaves out the origin and the diagonal policy.
+/// Leaves out the origin, and all about diagonals.
 fn grid(width: f64, height: f64, cell_size: f64, default_cost: f64) -> GridCore {
-    GridCore::new(send(&[width, height, 1.0, cell_size, 0.0, 0.0, 1.0, default_cost])).unwrap()
+    GridCore::new(send(&[width, height, 1.0, cell_size, 0.0, 0.0, 1.0, default_cost, 0.0])).unwrap()
 }
 
 fn grid_with_diagonal(index: f64) -> Result<GridCore, WayfinderErrorCode> {
-    GridCore::new(send(&[3.0, 2.0, 0.0, 0.0, 1.0, index, 0.0])).map_err(|error| error.code)
+    GridCore::new(send(&[3.0, 2.0, 0.0, 0.0, 1.0, index, 0.0, 0.0])).map_err(|error| error.code)
 }
 
 #[wasm_bindgen_test]
