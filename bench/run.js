@@ -26,6 +26,7 @@ const SUITES = [
   'navmesh-islands',
   'navmesh-scale',
   'navmesh-following',
+  'crowd',
   'bake',
   'obstacles',
 ];

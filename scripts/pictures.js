@@ -69,7 +69,7 @@ function drawOutlines() {
   writeFileSync(join(ROOT, 'docs', 'outlines.svg'), parts.join('\n'));
 }
 
-/** Photographs the Bake and Tactics pages of the demo. */
+/** Photographs the Bake, Tactics and Crowd pages of the demo. */
 async function photograph() {
   if (chromiumPath === undefined) fail('No Chromium is on PATH or in $CHROMIUM.');
   const configFile = join(ROOT, 'demo', 'vite.config.js');
@@ -90,6 +90,17 @@ async function photograph() {
     await page.getByRole('link', { name: 'Tactics' }).click();
     await page.getByText('cells in range').waitFor();
     await page.locator('.board').screenshot({ path: join(ROOT, 'docs', 'tactics.png') });
+    await page.getByRole('link', { name: 'Crowd' }).click();
+    await page.getByText('an update').waitFor();
+    const map = page.locator('canvas');
+    const [from, to] = [
+      { x: 5, y: 5 },
+      { x: 260, y: 400 },
+    ];
+    await map.dragTo(map, { sourcePosition: from, targetPosition: to });
+    await map.click();
+    await page.getByText(/^\d{3} of/).waitFor({ timeout: 90_000 });
+    await page.locator('.board').screenshot({ path: join(ROOT, 'docs', 'crowd.png') });
   } finally {
     await browser.close();
     await server.close();

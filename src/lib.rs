@@ -1,13 +1,15 @@
 //! The core of Wayfinder: every rule and every search, with no JavaScript needed to build or test.
 //!
-//! Imports run one way: `wasm`, then the maps, then `cells` and `geometry`, then `hierarchy`, then `search`, then `base`.
+//! Imports run one way: `wasm`, then the maps, then `crowd`, then `cells` and `geometry`, then `hierarchy`, then `search`, then `base`.
 
 #[cfg(feature = "bake")]
 pub mod bake;
 pub mod base;
 #[cfg(any(feature = "grid", feature = "planet"))]
 pub mod cells;
-#[cfg(any(feature = "bake", feature = "navmesh"))]
+#[cfg(any(feature = "grid", feature = "navmesh"))]
+pub mod crowd;
+#[cfg(any(feature = "bake", feature = "grid", feature = "navmesh"))]
 pub mod geometry;
 #[cfg(feature = "grid")]
 pub mod grid;

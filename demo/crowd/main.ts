@@ -1,51 +1,63 @@
 // Connects the page's controls to the crowd.
 
-import type { Cell, FlowField, TerrainArrays, Wayfinder } from '@cranberry-forge/wayfinder';
+import type { Cell, Wayfinder } from '@cranberry-forge/wayfinder';
 import { chosenTool, element, reducedMotion } from '../shared/page.js';
-import { onStroke } from '../shared/strokes.js';
-import { AGENT_COUNT, type Agent, advance, makeAgents } from './agents.js';
-import { Picture } from './picture.js';
+import { cellUnder, onStroke } from '../shared/strokes.js';
+import { type Box, Picture } from './picture.js';
 import { BRUSHES, makeMap, paintDiscs, SIZE } from './terrain.js';
+import { UNIT_COUNT, Units } from './units.js';
 
-/** After a pause or a hidden tab, agents must not leap. */
-const LONGEST_FRAME_SECONDS: number = 0.1;
+/** On a slow machine the units walk slower, which is better than slower frames still. */
+const LONGEST_FRAME_SECONDS: number = 1 / 15;
+const STATUS_MILLISECONDS: number = 500;
 
 const canvas: HTMLCanvasElement = element('canvas');
 const pauseButton: HTMLElement = element('#pause');
 const picture: Picture = new Picture(canvas);
-const agents: Agent[] = makeAgents();
 
-let goal: Cell = { x: SIZE.width / 2, z: SIZE.height / 2 };
-let grid: Wayfinder = makeMap(goal);
-/** Dropped by an edit, and made again in the next frame. */
-let plan: { field: FlowField; terrain: TerrainArrays } | undefined;
+let grid: Wayfinder = makeMap();
+let units: Units = new Units(grid);
+/** The selection that is being dragged. */
+let box: Box | undefined;
 let isPaused: boolean = false;
-let lastFrame: number = 0;
+let isChanged: boolean = true;
+let lastFrame: number | undefined;
+let lastStatus: number = -Infinity;
+let updateTimes: number[] = [];
 
-function replan(): { field: FlowField; terrain: TerrainArrays } {
-  const began: number = performance.now();
-  const field: FlowField = grid.flowField([grid.nearestOpen(goal) ?? goal]);
-  const milliseconds: string = (performance.now() - began).toFixed(1);
+function describeSelection(): string {
+  const count: number = units.selected.length;
+  const figure = (value: number): string => value.toLocaleString('en');
+  if (count === 0) return 'Drag a box to select units.';
+  if (units.goal === undefined) return `${figure(count)} selected. Click where they should go.`;
+  const cutOff: number = units.countSelected('unreachable');
+  const arrived: string = `${figure(units.countSelected('arrived'))} of ${figure(count)} have arrived.`;
+  return cutOff === 0 ? arrived : `${arrived} ${figure(cutOff)} cannot reach the goal.`;
+}
 
-  const terrain: TerrainArrays = grid.terrain();
-  picture.setGround(terrain, field);
-  const reached: number = field.costs.filter(Number.isFinite).length;
-  element('#explanation').textContent =
-    `One search for ${AGENT_COUNT.toLocaleString('en')} agents took ${milliseconds} ms.`;
+function showStatus(): void {
+  element('#explanation').textContent = describeSelection();
+  if (updateTimes.length === 0) return;
+  const total: number = updateTimes.reduce((sum: number, time: number): number => sum + time);
   element('#figures').textContent =
-    `${reached.toLocaleString('en')} cells have a route · revision ${field.revision}`;
-  return { field, terrain };
+    `${UNIT_COUNT.toLocaleString('en')} units · ${(total / updateTimes.length).toFixed(1)} ms an update`;
+  updateTimes = [];
 }
 
 function frame(now: number): void {
-  const isChanged: boolean = plan === undefined;
-  plan ??= replan();
-  const seconds: number = isPaused ? 0 : Math.min((now - lastFrame) / 1000, LONGEST_FRAME_SECONDS);
+  const seconds: number = Math.min((now - (lastFrame ?? now)) / 1000, LONGEST_FRAME_SECONDS);
   lastFrame = now;
   if (isChanged || !isPaused) {
-    advance(agents, plan.field, plan.terrain, seconds);
-    picture.draw(agents, goal);
+    const began: number = performance.now();
+    units.update(isPaused ? 0 : seconds);
+    updateTimes.push(performance.now() - began);
+    picture.draw(grid, units, box);
   }
+  if (isChanged || now > lastStatus + STATUS_MILLISECONDS) {
+    lastStatus = now;
+    showStatus();
+  }
+  isChanged = false;
   requestAnimationFrame(frame);
 }
 
@@ -54,16 +66,52 @@ function setPaused(paused: boolean): void {
   pauseButton.textContent = paused ? 'Play' : 'Pause';
 }
 
+/** After a selection, the next click is an order. */
+function offerOrder(): void {
+  if (units.selected.length > 0) element<HTMLInputElement>('[value=order]').checked = true;
+}
+
+function on<Name extends keyof HTMLElementEventMap>(
+  selector: string,
+  name: Name,
+  act: (event: HTMLElementEventMap[Name]) => void,
+): void {
+  element(selector).addEventListener(name, (event: HTMLElementEventMap[Name]): void => {
+    act(event);
+    isChanged = true;
+  });
+}
+
 onStroke(canvas, SIZE, (cells: Cell[]): void => {
-  const tool: string = chosenTool();
-  if (tool === 'goal') goal = cells[cells.length - 1];
+  const [tool, last]: [string, Cell] = [chosenTool(), cells[cells.length - 1]];
+  if (tool === 'select') {
+    box = [box?.[0] ?? cells[0], last];
+    units.select(...box);
+  } else if (tool === 'order') units.order(last);
   else paintDiscs(grid, cells, BRUSHES[tool].radius, BRUSHES[tool].patch);
-  plan = undefined;
+  isChanged = true;
 });
-element('#reset').addEventListener('click', (): void => {
-  grid = makeMap(goal);
-  plan = undefined;
+on('canvas', 'lostpointercapture', (): void => {
+  if (box !== undefined) offerOrder();
+  box = undefined;
 });
-pauseButton.addEventListener('click', (): void => setPaused(!isPaused));
+on('canvas', 'contextmenu', (event: MouseEvent): void => {
+  event.preventDefault();
+  // A long touch opens the menu too, and is no order.
+  if (event.button === 2) units.order(cellUnder(canvas, SIZE, event));
+});
+on('#all', 'click', (): void => {
+  units.select({ x: 0, z: 0 }, { x: SIZE.width, z: SIZE.height });
+  offerOrder();
+});
+on('#dismiss', 'click', (): void => {
+  units.dismiss();
+  element<HTMLInputElement>('[value=select]').checked = true;
+});
+on('#reset', 'click', (): void => {
+  grid = makeMap();
+  units = new Units(grid);
+});
+on('#pause', 'click', (): void => setPaused(!isPaused));
 setPaused(reducedMotion.matches);
 requestAnimationFrame(frame);

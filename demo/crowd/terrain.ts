@@ -3,14 +3,14 @@
 import { type Cell, type CellEdit, type CellPatch, Wayfinder } from '@cranberry-forge/wayfinder';
 
 export const SIZE: { readonly width: number; readonly height: number } = {
-  width: 256,
-  height: 192,
+  width: 128,
+  height: 96,
 };
 
 export const BRUSHES: Readonly<Record<string, { patch: CellPatch; radius: number }>> = {
-  wall: { patch: { blocked: true }, radius: 2 },
-  mud: { patch: { blocked: false, cost: 6 }, radius: 6 },
-  erase: { patch: { blocked: false, cost: 1 }, radius: 6 },
+  wall: { patch: { blocked: true }, radius: 1 },
+  mud: { patch: { blocked: false, cost: 6 }, radius: 3 },
+  erase: { patch: { blocked: false, cost: 1 }, radius: 3 },
 };
 
 export function randomCell(): Cell {
@@ -58,12 +58,12 @@ function wander(length: number): Cell[] {
   });
 }
 
-export function makeMap(goal: Cell): Wayfinder {
+/** The middle is left clear. */
+export function makeMap(): Wayfinder {
   const grid: Wayfinder = new Wayfinder(SIZE);
-  for (let count: number = 0; count < 9; count++)
-    paintDiscs(grid, wander(18), 10, BRUSHES.mud.patch);
-  for (let count: number = 0; count < 24; count++)
-    paintDiscs(grid, wander(42), 2, BRUSHES.wall.patch);
-  paintDiscs(grid, [goal], 14, BRUSHES.erase.patch);
+  for (let count: number = 0; count < 6; count++) paintDiscs(grid, wander(9), 4, BRUSHES.mud.patch);
+  for (let count: number = 0; count < 16; count++)
+    paintDiscs(grid, wander(20), 1, BRUSHES.wall.patch);
+  paintDiscs(grid, [{ x: SIZE.width / 2, z: SIZE.height / 2 }], 14, BRUSHES.erase.patch);
   return grid;
 }

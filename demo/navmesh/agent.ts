@@ -1,18 +1,11 @@
 // An agent that follows a corridor. The library walks it, and this plays its jumps.
 
 import type { Advance, Corridor, Point } from '@cranberry-forge/wayfinder/navmesh';
-import { pointOnArc } from './jump.js';
+import { JUMP_SECONDS, type Jump, pointOnArc } from './jump.js';
 
 export type Activity = 'walking' | 'jumping' | 'standing';
 
-interface Jump {
-  from: Point;
-  to: Point;
-  seconds: number;
-}
-
 const SPEED: number = 5;
-const JUMP_SECONDS: number = 0.8;
 const LONGER_THAN_ANY_WALK_SECONDS: number = 60;
 
 export class Agent {

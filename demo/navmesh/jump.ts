@@ -3,6 +3,14 @@
 import type { Point } from '@cranberry-forge/wayfinder/navmesh';
 import { Vector3 } from 'three';
 
+export interface Jump {
+  from: Point;
+  to: Point;
+  seconds: number;
+}
+
+export const JUMP_SECONDS: number = 0.8;
+
 /** How far the middle of the arc is above the straight line. */
 const RISE: number = 1.5;
 const DRAWN_STEPS: number = 24;

@@ -7,6 +7,7 @@ import { Viewer } from '../shared/viewer.js';
 import { Agent } from './agent.js';
 import { MUD_AREA, OPENING_GOAL, OPENING_START } from './layout.js';
 import { makeMesh } from './mesh.js';
+import { People } from './people.js';
 import { Stage } from './stage.js';
 import { showStatus } from './status.js';
 import { trace } from './trace.js';
@@ -22,6 +23,7 @@ const LONGEST_FRAME_SECONDS: number = 0.1;
 
 const mudSelect: HTMLSelectElement = element('#mud');
 const jumpingSelect: HTMLSelectElement = element('#jumping');
+const crowdSelect: HTMLSelectElement = element('#crowd');
 
 function chosenFilter(): NavFilter {
   const filter: NavFilter = jumpingSelect.value === 'allowed' ? {} : { linkKinds: [] };
@@ -34,15 +36,18 @@ function connect(viewer: Viewer): void {
   const stage: Stage = new Stage(viewer, mesh);
   let agent: Agent;
   let trip: Trip;
+  let people: People | undefined;
   let frame: number = 0;
 
   function animate(seconds: number): void {
     if (reducedMotion.matches) agent.finish();
     else agent.advance(seconds);
+    people?.advance(seconds);
+    stage.setPeople(people?.positions ?? []);
     stage.setAgent(agent.position);
     showStatus(trip.path, agent);
     cancelAnimationFrame(frame);
-    if (agent.activity === 'standing') return;
+    if (agent.activity === 'standing' && people === undefined) return;
     const before: number = performance.now();
     frame = requestAnimationFrame((): void => {
       animate(Math.min((performance.now() - before) / 1000, LONGEST_FRAME_SECONDS));
@@ -54,12 +59,14 @@ function connect(viewer: Viewer): void {
     const path: Path = mesh.findPath(agent.footing, goal, { filter });
     trip = { start: agent.footing, goal, path };
     agent.follow(path.status === 'found' ? mesh.corridor(path, { filter }) : null);
+    if (crowdSelect.value === 'follows') people?.gather(goal);
     stage.setPath(trace(mesh, path), path.points.at(-1) ?? goal);
     animate(0);
   }
 
   function setOut(start: Point, goal: Point): void {
     agent = new Agent(start);
+    people = crowdSelect.value === 'none' ? undefined : new People(mesh, chosenFilter());
     walkTo(goal);
   }
 

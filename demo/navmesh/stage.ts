@@ -1,4 +1,4 @@
-// The level in three.js: its scenery, the mesh's outlines, the path and the agent.
+// The level in three.js: its scenery, the mesh's outlines, the path, the agent and the crowd.
 
 import type { NavMesh, Point } from '@cranberry-forge/wayfinder/navmesh';
 import {
@@ -6,8 +6,11 @@ import {
   CapsuleGeometry,
   DirectionalLight,
   type Group,
+  InstancedMesh,
+  Matrix4,
   Mesh,
   MeshBasicMaterial,
+  MeshLambertMaterial,
   type Ray,
   Raycaster,
   type Sprite,
@@ -19,6 +22,7 @@ import { makeMarker } from '../shared/markers.js';
 import type { Viewer } from '../shared/viewer.js';
 import { arcBetween } from './jump.js';
 import { AGENT_RADIUS, GROUND, LANDING, TAKE_OFF, UPPER_HEIGHT } from './layout.js';
+import { PEOPLE, PERSON_RADIUS } from './people.js';
 import { makeScenery } from './scenery.js';
 
 const AGENT_HEIGHT: number = 1.5;
@@ -51,10 +55,27 @@ function makeFigure(): Mesh {
   return new Mesh(shape, new MeshBasicMaterial({ color: '#5b2a86' }));
 }
 
+function makePeople(): InstancedMesh {
+  const shape: CapsuleGeometry = new CapsuleGeometry(PERSON_RADIUS, 0.6).translate(
+    0,
+    0.3 + PERSON_RADIUS,
+    0,
+  );
+  const people: InstancedMesh = new InstancedMesh(
+    shape,
+    new MeshLambertMaterial({ color: '#1f8a8a' }),
+    PEOPLE,
+  );
+  people.count = 0;
+  people.frustumCulled = false;
+  return people;
+}
+
 export class Stage {
   readonly #viewer: Viewer;
   readonly #scenery: Group = makeScenery();
   readonly #figure: Mesh = makeFigure();
+  readonly #people: InstancedMesh = makePeople();
   readonly #goal: Sprite = makeMarker('goal', 1);
   readonly #path: WideLines = new WideLines('#1c4fa1', 4, 3);
 
@@ -67,7 +88,7 @@ export class Stage {
     const sun: DirectionalLight = new DirectionalLight('white', 1.9);
     sun.position.set(-2, 6, 2);
     viewer.scene.add(new AmbientLight('white', 1.4), sun, this.#scenery, outlines, jump);
-    viewer.scene.add(this.#path, this.#figure, this.#goal);
+    viewer.scene.add(this.#path, this.#figure, this.#people, this.#goal);
 
     viewer.controls.minDistance = 20;
     viewer.controls.maxDistance = 60;
@@ -91,6 +112,13 @@ export class Stage {
     this.#path.setPaths([lifted(line, LINE_LIFT)]);
     this.#goal.position.copy(goal);
     this.#viewer.requestFrame();
+  }
+
+  setPeople(positions: readonly Point[]): void {
+    this.#people.count = positions.length;
+    for (const [index, { x, y, z }] of positions.entries())
+      this.#people.setMatrixAt(index, new Matrix4().makeTranslation(x, y, z));
+    this.#people.instanceMatrix.needsUpdate = true;
   }
 
   setAgent(position: Point): void {

@@ -12,6 +12,18 @@ function cellsBetween(from: Cell, to: Cell): Cell[] {
   });
 }
 
+export function cellUnder(
+  surface: HTMLElement,
+  size: { width: number; height: number },
+  event: MouseEvent,
+): Cell {
+  const box: DOMRect = surface.getBoundingClientRect();
+  return {
+    x: Math.floor(((event.clientX - box.left) / box.width) * size.width),
+    z: Math.floor(((event.clientY - box.top) / box.height) * size.height),
+  };
+}
+
 /** Reports each cell that a mouse, finger or pen is dragged over. */
 export function onStroke(
   surface: HTMLElement,
@@ -19,14 +31,6 @@ export function onStroke(
   paint: (cells: Cell[]) => void,
 ): void {
   const lastCells: Map<number, Cell> = new Map();
-
-  function cellUnder(event: PointerEvent): Cell {
-    const box: DOMRect = surface.getBoundingClientRect();
-    return {
-      x: Math.floor(((event.clientX - box.left) / box.width) * size.width),
-      z: Math.floor(((event.clientY - box.top) / box.height) * size.height),
-    };
-  }
 
   function paintInside(cells: Cell[]): void {
     const inside: Cell[] = cells.filter(
@@ -37,7 +41,7 @@ export function onStroke(
 
   surface.addEventListener('pointerdown', (event: PointerEvent): void => {
     if (event.button !== 0) return;
-    const cell: Cell = cellUnder(event);
+    const cell: Cell = cellUnder(surface, size, event);
     surface.setPointerCapture(event.pointerId);
     lastCells.set(event.pointerId, cell);
     paintInside([cell]);
@@ -45,7 +49,7 @@ export function onStroke(
   surface.addEventListener('pointermove', (event: PointerEvent): void => {
     const last: Cell | undefined = lastCells.get(event.pointerId);
     if (last === undefined) return;
-    const cell: Cell = cellUnder(event);
+    const cell: Cell = cellUnder(surface, size, event);
     lastCells.set(event.pointerId, cell);
     paintInside(cellsBetween(last, cell));
   });

@@ -7,6 +7,7 @@
 import { version } from '../generated/version.js';
 import { constants, type Limits } from './core.js';
 
+export type * from '../crowd/types.js';
 export { WayfinderError } from '../runtime/errors.js';
 export type { BatchOptions, PrepareOptions, ReachOptions } from './arguments.js';
 export type {

@@ -1,3 +1,5 @@
+import { MapCrowd } from '../crowd/crowd.js';
+import type { Crowd, CrowdOptions } from '../crowd/types.js';
 import {
   ArgWriter,
   type ResultReader,
@@ -36,6 +38,7 @@ import {
   type CellEdit,
   type CellPatch,
   type CellState,
+  constants,
   type EdgeEdit,
   type FlowFieldOptions,
   type GridConfig,
@@ -343,6 +346,11 @@ export class Wayfinder extends Disposer {
       instance.result(this.#handle.use().flowField(instance.send(args))),
       this.#config.width,
     );
+  }
+
+  /** Agents that find their own way over this grid, follow its edits, and go round each other. */
+  crowd(options?: CrowdOptions): Crowd {
+    return new MapCrowd({ instance, constants, hasHeights: false }, this.#handle, options);
   }
 
   /** The open cell nearest in a straight line to `cell`, which may lie outside, or `null`. */

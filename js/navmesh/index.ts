@@ -4,6 +4,7 @@
  * @packageDocumentation
  */
 
+export type * from '../crowd/types.js';
 export { WayfinderError } from '../runtime/errors.js';
 export type { GridSource } from './arguments.js';
 export type {

@@ -1,3 +1,5 @@
+import { MapCrowd } from '../crowd/crowd.js';
+import type { Crowd, CrowdOptions } from '../crowd/types.js';
 import {
   ArgWriter,
   type ResultReader,
@@ -22,6 +24,7 @@ import {
 } from './arguments.js';
 import {
   type Bounds,
+  constants,
   type Explanation,
   type Geometry,
   type HierarchySize,
@@ -285,6 +288,11 @@ export class NavMesh extends Disposer {
   corridor(path: Path, options?: QueryOptions): Corridor {
     const args: ArgWriter = new ArgWriter().add('options', options, writeOptions);
     return new MeshCorridor(this.#handle, path, args.save());
+  }
+
+  /** Agents that find their own way over this mesh, follow its commits, and go round each other. */
+  crowd(options?: CrowdOptions): Crowd {
+    return new MapCrowd({ instance, constants, hasHeights: true }, this.#handle, options);
   }
 
   /** The surface as triangles, and its outline, for drawing. What the filter excludes is a hole. */

@@ -3,6 +3,7 @@
 pub mod bits;
 pub mod check;
 pub mod error;
+pub mod filter;
 pub mod jagged_array;
 pub mod lru;
 pub mod memory;

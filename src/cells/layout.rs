@@ -238,11 +238,11 @@ impl Layout {
         cell.require(self)
     }
 
-    pub fn check_max_visited(&self, limit: Option<f64>) -> Result<u32> {
+    pub fn check_max_visited(&self, limit: Option<f64>, nodes_per_cell: usize) -> Result<u32> {
         let Some(limit) = limit else {
             return Ok(UNLIMITED);
         };
-        Ok(check::integer("maxVisited", limit, 1.0, self.size() as f64)? as u32)
+        Ok(check::integer("maxVisited", limit, 1.0, (nodes_per_cell * self.size()) as f64)? as u32)
     }
 
     /// Requires one entry for each cell in the list called `name`.

@@ -51,11 +51,19 @@ impl Links {
         Ok(())
     }
 
-    pub fn remove(&mut self, id: f64) -> Option<Link> {
+    fn find(&self, id: f64) -> Option<usize> {
         let index = self.slots.partition_point(|slot| slot.0.id < id);
-        let slot = self.slots.get_mut(index).filter(|slot| slot.1 && slot.0.id == id)?;
-        let link = slot.0;
-        (slot.1, self.count) = (false, self.count - 1);
+        self.slots.get(index).is_some_and(|slot| slot.1 && slot.0.id == id).then_some(index)
+    }
+
+    pub fn contains(&self, id: f64) -> bool {
+        self.find(id).is_some()
+    }
+
+    pub fn remove(&mut self, id: f64) -> Option<Link> {
+        let index = self.find(id)?;
+        let link = self.slots[index].0;
+        (self.slots[index].1, self.count) = (false, self.count - 1);
         while self.slots.pop_if(|slot| !slot.1).is_some() {}
         if self.slots.len() > 2 * self.count {
             self.slots.retain(|slot| slot.1);

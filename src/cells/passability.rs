@@ -23,11 +23,14 @@ pub struct Footprint {
     pub size: u32,
     /// A bit for each kind of link that it may take.
     pub link_kinds: u64,
+    /// Whether it has a body that keeps it from cutting corners, where the map would allow that.
+    pub goes_round_corners: bool,
 }
 
 impl Footprint {
     /// One cell, in any area and by any link.
-    pub const CELL: Self = Self { excluded: 0, size: 1, link_kinds: u64::MAX };
+    pub const CELL: Self =
+        Self { excluded: 0, size: 1, link_kinds: u64::MAX, goes_round_corners: false };
 
     /// Whether an agent whose own cell is `at` covers `cell`.
     pub fn covers(&self, at: Position, cell: Position) -> bool {

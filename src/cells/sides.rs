@@ -34,7 +34,7 @@ impl<'a> Sides<'a> {
         node.wrapping_add_signed(self.offsets[direction % 8])
     }
 
-    fn is_closed(&self, node: Node, direction: usize) -> bool {
+    pub fn is_closed(&self, node: Node, direction: usize) -> bool {
         self.bytes.get(node as usize).is_some_and(|sides| sides >> (direction % 8 / 2) & 1 == 1)
     }
 
@@ -95,7 +95,7 @@ impl<'a> Sides<'a> {
     }
 
     /// Whether a large agent's square lies inside the grid, with no closed side inside it.
-    pub(super) fn is_undivided(&self, at: Node, size: u32, layout: &Layout) -> bool {
+    pub fn is_undivided(&self, at: Node, size: u32, layout: &Layout) -> bool {
         let is_open = |node, direction| self.both_ways(node, direction) == [false; 2];
         layout.contains(layout.position(at).moved((1, 1), size as i32 - 1))
             && (0..size * size).all(|index| {

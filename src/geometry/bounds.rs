@@ -53,7 +53,7 @@ impl Bounds {
     }
 
     /// The largest coordinate in XZ, which is what rounding errors scale with.
-    pub(crate) fn magnitude(&self) -> f64 {
+    pub fn magnitude(&self) -> f64 {
         self.min.x.abs().max(self.max.x.abs()).max(self.min.z.abs().max(self.max.z.abs()))
     }
 

@@ -30,14 +30,20 @@ impl Triangle {
 
     /// The point of the triangle that is nearest in XZ: straight above or below, if there is one.
     pub fn closest_point_xz(self, point: Point) -> Point {
+        if let Some(y) = self.height_at(point) {
+            return Point { y, ..point };
+        }
+        let on_edges = self.edges().map(|edge| edge.closest_point_xz(point));
+        point.nearest_of(on_edges, Point::distance_xz).unwrap_or(self.0[0])
+    }
+
+    /// Its height straight above or below a point.
+    #[inline(always)]
+    pub fn height_at(&self, point: Point) -> Option<f64> {
         let [first, second, third] = self.0;
         let (offset, area) = (point - first, self.signed_area());
         let uv = (offset.cross_xz(third - first) / area, (second - first).cross_xz(offset) / area);
-        if uv.0 >= 0.0 && uv.1 >= 0.0 && uv.0 + uv.1 <= 1.0 {
-            return Point { y: self.at(uv).y, ..point };
-        }
-        let on_edges = self.edges().map(|edge| edge.closest_point_xz(point));
-        point.nearest_of(on_edges, Point::distance_xz).unwrap_or(first)
+        ((uv.0 >= 0.0) & (uv.1 >= 0.0) & (uv.0 + uv.1 <= 1.0)).then(|| self.at(uv).y)
     }
 
     /// Whether it lies wholly to one side of a box. A baked polygon may have hundreds of triangles,

@@ -2,11 +2,15 @@
 
 use crate::base::check::{self, AREAS};
 use crate::base::error::Result;
+use crate::base::filter::Filter;
 use crate::base::memory::{self, Growable};
-use crate::cells::{Cell, Footprint, Layout, Position, check_weight};
+use crate::cells::{Cell, Footprint, LIMITS, Layout, Position};
 use tsify::Tsify;
 
-const MAX_AGENT_SIZE: f64 = 16.0;
+pub const MAX_AGENT_SIZE: f64 = 16.0;
+
+/// The lowest and highest factor of an area.
+pub const AREA_COSTS: [f64; 2] = [1.0, LIMITS.cost];
 
 /// How one kind of agent sees the areas. Plain data that can be reused.
 #[derive(Clone, Debug, Default, Tsify)]
@@ -78,22 +82,14 @@ impl Default for Agent {
 impl Agent {
     pub fn new(options: &AgentOptions, layout: &Layout) -> Result<Self> {
         let mut agent = Self::default();
-        if let Some(size) = options.agent_size {
-            agent.footprint.size = check::integer("agentSize", size, 1.0, MAX_AGENT_SIZE)? as u32;
+        let AgentFilter { costs, exclude, link_kinds } = &options.filter;
+        let size =
+            check::integer("agentSize", options.agent_size.unwrap_or(1.0), 1.0, MAX_AGENT_SIZE)?;
+        if !costs.is_empty() || !exclude.is_empty() || link_kinds.is_some() {
+            agent =
+                Self::with_filter(&Filter::new(costs, exclude, link_kinds.as_deref(), AREA_COSTS)?);
         }
-        agent.footprint.excluded =
-            check::set("An area in filter.exclude", &options.filter.exclude)?;
-        if let Some(kinds) = &options.filter.link_kinds {
-            agent.footprint.link_kinds = check::set("A kind in filter.linkKinds", kinds)?;
-        }
-        for &[area, factor] in &options.filter.costs {
-            let area = usize::from(check::area("An area in filter.costs", area)?);
-            if check_weight("cost", factor).map_err(|error| error.in_entry("filter.costs", area))?
-                != 1.0
-            {
-                agent.factors.get_or_insert_with(|| Box::new([1.0; AREAS]))[area] = factor;
-            }
-        }
+        agent.footprint.size = size as u32;
         if !options.avoid.is_empty() {
             agent.avoid = locate_all("avoid", &options.avoid, layout)?;
         }
@@ -101,6 +97,16 @@ impl Agent {
             agent.stop_at = locate_all("stopAt", &options.stop_at, layout)?;
         }
         Ok(agent)
+    }
+
+    pub fn with_filter(filter: &Filter) -> Self {
+        let Filter { area_costs, has_one_cost, excluded, link_kinds } = *filter;
+        let footprint = Footprint { excluded, link_kinds, ..Footprint::CELL };
+        Self {
+            footprint,
+            factors: (!has_one_cost).then(|| Box::new(area_costs)),
+            ..Self::default()
+        }
     }
 
     /// Whether it has cells to avoid or to stop at, of which no cached table knows.

@@ -12,7 +12,8 @@ use super::view::View;
 use crate::base::lru::{HeapBytes, Lru};
 use crate::base::memory::AllocResult;
 use crate::cells::{
-    CellData, EditListener, Footprint, Link, Passability, Terrain, WeightStats, WeightStatsTree,
+    CellData, DiagonalPolicy, EditListener, Footprint, Link, Passability, Terrain, WeightStats,
+    WeightStatsTree,
 };
 use crate::search::Node;
 
@@ -147,7 +148,9 @@ fn footprint_tables<'a>(
     footprint: Footprint,
 ) -> AllocResult<&'a mut FootprintTables> {
     let build = || {
-        let passability = Passability::new(terrain, footprint, config.diagonal)?;
+        let policy =
+            if footprint.goes_round_corners { DiagonalPolicy::NoCut } else { config.diagonal };
+        let passability = Passability::new(terrain, footprint, policy)?;
         Ok(FootprintTables { passability, jps: None })
     };
     cache.get_or_build(|known| known.passability.footprint == footprint, build)

@@ -10,6 +10,7 @@
 //! | This file | [`Grid`]: its cells, its edits, and the views that it lends |
 //! | `edges`, `links` | The edits between cells |
 //! | `route/`, `query/`, `save/` | The rest of its methods. Start at `route/find_path.rs`. |
+//! | `ground/` | What a crowd asks of a grid |
 
 mod agent;
 mod algo;
@@ -17,6 +18,7 @@ mod caches;
 mod config;
 mod edges;
 mod edit_log;
+mod ground;
 mod links;
 mod query;
 mod route;

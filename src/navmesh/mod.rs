@@ -10,18 +10,22 @@
 //! | `graph` | The adjacency that is derived from those, and the `View` that algorithms take |
 //! | `islands` | Which places lead to which, known without a search for a path |
 //! | `drape` | Lays a line on the surface |
+//! | `edit_log` | Where the latest commits fell |
 //! | `nav_mesh` | [`NavMesh`], which owns the mesh and its graph, and caches islands and HPA* hierarchies |
 //! | `edit` | Atomic commits, saves, and meshes from grids |
 //! | `path` | A*, HPA*, Polyanya and the funnel. Begin at `path/find.rs` |
 //! | `query` | Nearest points, raycasts, walls, random points, listings, and why a trip fails |
 //! | `corridor` | Following a path while things move |
+//! | `ground` | What a crowd asks of a mesh |
 
 mod corridor;
 mod drape;
 mod edit;
+mod edit_log;
 #[cfg(test)]
 mod fixtures;
 mod graph;
+mod ground;
 mod islands;
 mod mesh;
 mod nav_mesh;

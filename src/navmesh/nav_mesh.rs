@@ -3,6 +3,7 @@
 //! The tiles, obstacles and off-mesh connections are the mesh, and are what a save holds. The graph
 //! that searches run on, and the islands and HPA* hierarchies over that, are derived from them.
 
+use super::edit_log::EditLog;
 use super::options::Filter;
 use crate::base::error::{Result, error};
 use crate::base::lru::{HeapBytes, Lru};
@@ -32,6 +33,7 @@ pub struct NavMesh {
     pub(super) graph: Option<Graph>,
     pub(super) hierarchies: Lru<(Filter, Hierarchy)>,
     islands: IslandCache,
+    pub(super) edits: EditLog,
     /// Each tile's key, with the area of it and of all before it. Empty until a point is drawn.
     pub(super) tile_areas: Vec<(TileKey, f64)>,
 }
@@ -81,6 +83,7 @@ impl NavMesh {
             graph: None,
             hierarchies: Lru::default(),
             islands: IslandCache::default(),
+            edits: EditLog::default(),
             tile_areas: Vec::new(),
         }
     }

@@ -1,7 +1,8 @@
-//! The options of a query, as given and as checked. [`Filter`] is Detour's `dtQueryFilter`.
+//! The options of a query, as given and as checked.
 
-use crate::base::check::{self, AREAS};
+use crate::base::check;
 use crate::base::error::Result;
+pub use crate::base::filter::Filter;
 use crate::geometry::{MAX_COORDINATE, Point};
 use crate::search::UNLIMITED;
 use serde::Serialize;
@@ -59,50 +60,8 @@ pub struct QueryOptions {
     pub drape: bool,
 }
 
-/// A checked [`NavFilter`].
-#[derive(Clone, PartialEq)]
-pub struct Filter {
-    /// Each area's cost per metre.
-    pub area_costs: [f64; AREAS],
-    /// Whether those are all 1. If not, the areas that a mesh has may still cost the same.
-    pub has_one_cost: bool,
-    /// A bit for each area that counts as a wall.
-    pub excluded: u64,
-    /// A bit for each kind of link that may be used.
-    pub link_kinds: u64,
-}
-
-impl Filter {
-    /// Lets everything through.
-    pub const OPEN: Self =
-        Self { area_costs: [1.0; AREAS], has_one_cost: true, excluded: 0, link_kinds: u64::MAX };
-
-    fn new(filter: &NavFilter) -> Result<Self> {
-        let mut area_costs = [1.0; AREAS];
-        for &[area, area_cost] in &filter.costs {
-            let area = usize::from(check::area("An area in filter.costs", area)?);
-            area_costs[area] = check::number("cost", area_cost, 0.001, 1e6)
-                .map_err(|error| error.in_entry("filter.costs", area))?;
-        }
-        let link_kinds = match &filter.link_kinds {
-            Some(kinds) => check::set("A kind in filter.linkKinds", kinds)?,
-            None => u64::MAX,
-        };
-        Ok(Self {
-            area_costs,
-            has_one_cost: filter.costs.iter().all(|&[_, area_cost]| area_cost == 1.0),
-            excluded: check::set("An area in filter.exclude", &filter.exclude)?,
-            link_kinds,
-        })
-    }
-
-    /// The same, with no links and only the areas of one cost.
-    pub fn confined_to(&self, area_cost: f64) -> Self {
-        let others = (0..AREAS).filter(|&area| self.area_costs[area] != area_cost);
-        let excluded = others.fold(self.excluded, |set, area| set | 1 << area);
-        Self { excluded, link_kinds: 0, ..*self }
-    }
-}
+/// The lowest and highest cost of an area.
+pub const AREA_COSTS: [f64; 2] = [0.001, 1e6];
 
 /// Checked [`QueryOptions`].
 pub struct Settings {
@@ -125,9 +84,15 @@ impl Settings {
         let Point { x, y, z } = options.snap.unwrap_or(Point { x: 1.0, y: 2.0, z: 1.0 });
         let extent =
             |name, value| check_distance(name, value).map(|value| value.min(2.0 * MAX_COORDINATE));
+        let filter = &options.filter;
         let max_nodes = options.max_nodes.unwrap_or(UNLIMITED.into());
         Ok(Self {
-            filter: Filter::new(&options.filter)?,
+            filter: Filter::new(
+                &filter.costs,
+                &filter.exclude,
+                filter.link_kinds.as_deref(),
+                AREA_COSTS,
+            )?,
             snap: Point {
                 x: extent("snap.x", x)?,
                 y: extent("snap.y", y)?,

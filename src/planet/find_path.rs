@@ -64,7 +64,7 @@ impl Planet {
         options: &PlanetSearchOptions,
     ) -> Result<PlanetRoute> {
         let ends = self.locate_ends(start, goal)?;
-        let max_visited = self.terrain.layout.check_max_visited(options.max_visited)?;
+        let max_visited = self.terrain.layout.check_max_visited(options.max_visited, 1)?;
         let altitude = self.check_altitude(options.altitude.unwrap_or(0.0))?;
         let [start, goal] = match ends {
             None => return Ok(self.no_route(RouteStatus::OutsideGrid, 0)),

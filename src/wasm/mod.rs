@@ -15,7 +15,9 @@
 #[cfg(any(feature = "grid", feature = "planet"))]
 mod cells;
 mod codec;
-#[cfg(any(feature = "bake", feature = "navmesh"))]
+#[cfg(any(feature = "grid", feature = "navmesh"))]
+mod crowd;
+#[cfg(any(feature = "bake", feature = "grid", feature = "navmesh"))]
 mod geometry;
 #[cfg(any(feature = "bake", feature = "tilemap"))]
 mod shapes;
@@ -49,6 +51,8 @@ pub fn constants() -> Result<Object> {
     let constants = Object::new();
     #[cfg(feature = "bake")]
     bake::add_constants(&constants)?;
+    #[cfg(any(feature = "grid", feature = "navmesh"))]
+    crowd::add_constants(&constants)?;
     #[cfg(feature = "grid")]
     grid::add_constants(&constants)?;
     #[cfg(feature = "grid-graph")]

@@ -13,49 +13,61 @@ function isMoving(page) {
   });
 }
 
-async function cellsWithRoute(page) {
-  await page.evaluate(() => new Promise(requestAnimationFrame));
-  return Number((await statusOf(page)).match(/([\d,]+) cells/)[1].replace(',', ''));
+/** Drags through cells, which are counted from the middle of the map. */
+async function drag(page, cells) {
+  const box = await page.locator('canvas').boundingBox();
+  for (const [index, [x, z]] of cells.entries()) {
+    await page.mouse.move(
+      box.x + ((64.5 + x) / 128) * box.width,
+      box.y + ((48.5 + z) / 96) * box.height,
+    );
+    if (index === 0) await page.mouse.down();
+  }
+  await page.mouse.up();
 }
 
 test(
-  'the crowd is linked from the garden, walks, and can be walled off',
+  'units are selected, ordered, walled off from their goal and let in',
   needsChromium,
   async (context) => {
     const page = await openDemo(context);
     await page.getByRole('link', { name: 'Crowd' }).click();
-    await page.getByText(/4,000 agents took [\d.]+ ms/).waitFor();
+    await page.getByText(/2,000 units · [\d.]+ ms an update/).waitFor();
     assert.ok(await isMoving(page));
 
-    // The ground around the goal is always clear, so this square has nothing but the goal inside.
-    const box = await page.locator('canvas').boundingBox();
-    const moveTo = (x, z) =>
-      page.mouse.move(
-        box.x + ((128.5 + x) / 256) * box.width,
-        box.y + ((96.5 + z) / 192) * box.height,
-      );
-    await moveTo(-7, -7);
-    await page.mouse.down();
-    for (const [x, z] of [
-      [7, -7],
-      [7, 7],
-      [-7, 7],
-      [-7, -7],
-    ])
-      await moveTo(x, z);
-    await page.mouse.up();
-    assert.equal(await cellsWithRoute(page), 81);
+    // The middle of the map is always clear.
+    await chooseTool(page, 'Wall');
+    await drag(page, [
+      [-4, -4],
+      [4, -4],
+      [4, 4],
+      [-4, 4],
+      [-4, -4],
+    ]);
+    await chooseTool(page, 'Select');
+    await drag(page, [
+      [6, -7],
+      [11, 7],
+    ]);
+    await page.getByText(/\d selected/).waitFor();
+    await drag(page, [[0, 0]]);
+    await page.getByText(/\d cannot reach the goal/).waitFor();
 
     await chooseTool(page, 'Erase');
-    await moveTo(7, 0);
-    await page.mouse.down();
-    assert.ok((await cellsWithRoute(page)) > 300);
+    await drag(page, [
+      [4, -2],
+      [4, 2],
+    ]);
+    await page.getByText(/^(\d+) of \1 have arrived\.$/).waitFor();
+    await page.getByRole('button', { name: 'Dismiss' }).click();
+    await page.getByText('Drag a box to select units.', { exact: true }).waitFor();
+    assert.match(await statusOf(page), /2,000 units/);
   },
 );
 
 test('with reduced motion, the crowd waits to be started', needsChromium, async (context) => {
   const page = await openDemo(context, 'crowd.html', { ...DESKTOP, reducedMotion: 'reduce' });
-  await page.getByText(/agents took/).waitFor();
+  await page.getByText(/an update/).waitFor();
   assert.equal(await isMoving(page), false);
   await page.getByRole('button', { name: 'Play' }).click();
   assert.ok(await isMoving(page));

@@ -105,3 +105,27 @@ test('on a phone, the level fits and a tap sends the agent', needsChromium, asyn
   await page.getByText('Arrived on the upper floor').waitFor();
   await assertAgentAt(page, UPPER_FLOOR);
 });
+
+test('a crowd gathers where the agent is sent', needsChromium, async (context) => {
+  const page = await openStill(context);
+  // They are lit, so they come in many shades of one hue.
+  const isPerson = (colour) => {
+    const [red, green, blue] = [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16));
+    return green > 2 * red + 20 && Math.abs(green - blue) < 4;
+  };
+  const people = async () => [...(await coloursOn(page))].filter(([colour]) => isPerson(colour));
+  assert.equal((await people()).length, 0);
+  await page.getByLabel('Crowd').selectOption('follows');
+  await click(page, UPPER_FLOOR);
+  const goal = await onScreen(page, UPPER_FLOOR);
+  const meanGap = async () => {
+    const patches = (await people()).map(([, patch]) => patch);
+    const mean = (axis) =>
+      patches.reduce((sum, patch) => sum + patch.count * patch[axis], 0) /
+      patches.reduce((sum, patch) => sum + patch.count, 0);
+    return Math.hypot(mean('x') - goal.x, mean('y') - goal.y);
+  };
+  const [first, deadline] = [await meanGap(), Date.now() + 90_000];
+  assert.ok(first > 80, `they start ${first} pixels away`);
+  while ((await meanGap()) > 0.6 * first) assert.ok(Date.now() < deadline, 'they did not come');
+});

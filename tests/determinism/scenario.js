@@ -129,6 +129,56 @@ function tellRules(story, { Wayfinder }, diagonal) {
   story.note(grid.toBytes());
 }
 
+/** Agents of three sizes, who get orders alone and in groups while `edit` changes the map under them. */
+function tellCrowd(story, map, place, edit) {
+  let crowd = map.crowd();
+  for (let id = 0; id < 90; id++)
+    crowd.add(place(map), {
+      radius: 0.2 + (id % 3) / 7,
+      maxSpeed: 2 + story.tenths(3),
+      pushable: id % 9 > 0,
+    });
+  for (let round = 0; round < ROUNDS / 2; round++) {
+    crowd.setTarget(
+      Array.from({ length: 30 }, () => story.below(90)),
+      place(map),
+    );
+    for (let count = 0; count < 20; count++) crowd.setTarget(story.below(90), place(map));
+    edit(map, round);
+    if (story.reloads) {
+      const bytes = crowd.toBytes();
+      map = story.carry(map);
+      crowd = map.crowd({ bytes });
+    }
+    for (let frame = 0; frame < 40; frame++)
+      story.note(crowd.update(0.01 + story.tenths(1) / 9).map(({ id }) => id));
+    story.note(crowd.positions);
+  }
+  story.note(crowd.toBytes());
+}
+
+function tellCrowds(story, { Wayfinder, NavMesh }) {
+  const grid = new Wayfinder({ width: 30, height: 20, cellSize: 1.1 });
+  grid.setTerrain(story.terrain(grid.size, 3));
+  const cell = () => ({ x: story.below(30), z: story.below(20) });
+  const inCell = (map) => map.cellToWorld(map.nearestOpen(cell()));
+  tellCrowd(story, grid, inCell, (map) => {
+    map.setCell(cell(), { blocked: true });
+    map.addLink({ from: cell(), to: cell(), cost: 1 });
+  });
+
+  const mesh = new NavMesh({ tileSize: 10 });
+  for (const [x, z] of [
+    [0, 0],
+    [1, 0],
+    [0, 1],
+    [1, 1],
+  ])
+    mesh.commit((edit) => edit.setTile(x, z, makeTile(story, x, z)));
+  const onMesh = (map) => map.randomPoint({ seed: story.below(1000) }).point;
+  tellCrowd(story, mesh, onMesh, (map, round) => editObstacles(story, map, round));
+}
+
 function tellGraph(story, { GridGraph }) {
   const { blocked, costs } = story.terrain(40 * 40, 9);
   const point = () => ({ x: story.tenths(280), y: story.tenths(200) });
@@ -334,5 +384,6 @@ export function tellScenario(entries, { reloads }) {
   tellNavMesh(story, entries);
   tellOutlines(story, entries);
   tellLevels(story, entries);
+  tellCrowds(story, entries);
   return story.hash;
 }

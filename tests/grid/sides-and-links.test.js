@@ -183,3 +183,21 @@ test('the heuristic stays informed at any number of links', () => {
     if (count % 20 === 1) assert.ok(visited() < 3000, `${visited()} with ${count}`);
   }
 });
+
+test('an exact end is not joined to the next cell through a thin wall', () => {
+  const grid = new Wayfinder({ width: 2, height: 2, diagonal: 'always' });
+  grid.setEdges([{ from: at(0, 0), to: at(1, 0), blocked: true }]);
+  const [start, goal] = [at(0.9, 0.1), at(1.9, 1.1)];
+  const { points } = grid.findWorldPath(start, goal, { exactEnds: true });
+  const index = points.findIndex(({ x }) => x > 1);
+  const [before, after] = [points[index - 1], points[index]];
+  const crossing = before.z + ((1 - before.x) / (after.x - before.x)) * (after.z - before.z);
+  assert.ok(crossing >= 1, `it crosses the wall at z = ${crossing}`);
+});
+
+test('with turns, maxVisited can be set high enough for every facing of every cell', () => {
+  const grid = drawn(['....', '..##', '..#.']);
+  const search = (options) => grid.findPath(at(0, 0), at(3, 2), { partial: true, ...options });
+  assert.equal(search({ turnCost: 1, maxVisited: 8 * grid.size }).status, 'unreachable');
+  assertRefused(() => search({ maxVisited: grid.size + 1 }), 'INVALID_INPUT', /maxVisited/);
+});

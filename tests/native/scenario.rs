@@ -1,5 +1,6 @@
 //! The story of `tests/determinism/scenario.js`, told to the core as the host builds it.
 
+mod crowds;
 mod levels;
 
 use strum::VariantArray;
@@ -539,6 +540,7 @@ fn the_scenario_gives_the_pinned_hash_with_and_without_reloads() -> Result<(), E
         story.tell_navmesh()?;
         story.tell_outlines()?;
         story.tell_levels()?;
+        story.tell_crowds()?;
         assert_eq!(format!("{:08x}", story.hash), include_str!("../fixtures/scenario.hash").trim());
     }
     Ok(())

@@ -17,21 +17,23 @@ const RUST = {
   search: ['base'],
   hierarchy: KERNEL,
   cells: KERNEL,
-  grid: CELLS,
+  crowd: ['base', 'geometry'],
+  grid: [...CELLS, 'crowd', 'geometry'],
   planet: [...CELLS, 'hierarchy'],
   grid_graph: KERNEL,
   shapes: ['base'],
   tilemap: ['base', 'shapes'],
-  navmesh: [...KERNEL, 'geometry', 'hierarchy'],
+  navmesh: [...KERNEL, 'crowd', 'geometry', 'hierarchy'],
   bake: ['base', 'geometry', 'shapes'],
 };
 RUST.wasm = Object.keys(RUST);
 
 const TYPESCRIPT = {
   runtime: ['generated'],
-  grid: ['generated', 'runtime'],
+  crowd: ['generated', 'runtime'],
+  grid: ['generated', 'runtime', 'crowd'],
   'grid-graph': ['generated', 'runtime'],
-  navmesh: ['generated', 'runtime'],
+  navmesh: ['generated', 'runtime', 'crowd'],
   planet: ['generated', 'runtime'],
   tilemap: ['generated', 'runtime', 'grid-graph'],
   bake: ['generated', 'runtime', 'navmesh'],

@@ -89,7 +89,7 @@ fn length(x: f64, z: f64) -> f64 {
 pub fn way_round(view: &View, from: Node, to: Node) -> Option<Node> {
     let (here, there) = (view.layout.position(from), view.layout.position(to));
     let beside = [Position { x: there.x, ..here }, Position { z: there.z, ..here }];
-    let cuts_corners = view.config.diagonal == DiagonalPolicy::Always;
+    let cuts_corners = view.passability.policy == DiagonalPolicy::Always;
     let is_way = |node| (view.walking_cost(from, node) + view.walking_cost(node, to)).is_finite();
     match beside.map(|cell| view.layout.node(cell)).map(|node| (node, cuts_corners && is_way(node)))
     {

@@ -119,7 +119,7 @@ impl View<'_> {
     }
 
     fn tracer<'a>(&'a self, walls: Walls<'a>) -> Tracer<'a, impl Fn(Node) -> bool> {
-        let (layout, policy) = (self.layout, self.config.diagonal);
+        let (layout, policy) = (self.layout, self.passability.policy);
         Tracer { layout, policy, is_open: |node| self.is_open(node), walls }
     }
 }

@@ -157,8 +157,10 @@ pub struct Settings {
 
 impl Settings {
     pub fn new(options: &SearchOptions, grid: &Grid) -> Result<Self> {
+        let turns = options.turns.check()?;
+        let facings = if turns.is_some() { 8 } else { 1 };
         let settings = Self {
-            max_visited: grid.terrain.layout.check_max_visited(options.max_visited)?,
+            max_visited: grid.terrain.layout.check_max_visited(options.max_visited, facings)?,
             y: check_coordinate("y", options.y.unwrap_or(0.0))?,
             agent: Agent::new(&options.agent, &grid.terrain.layout)?,
             mode: options.mode,
@@ -166,7 +168,7 @@ impl Settings {
             smooth: options.smooth,
             radius: check_radius(options, grid.config.cell_size)?,
             goal_shape: options.goal_shape()?,
-            turns: options.turns.check()?,
+            turns,
             ignores_weights: false,
         };
         settings.check_sight(1, &grid.terrain.layout)?;

@@ -2,7 +2,7 @@
 
 use super::Settings;
 use crate::base::memory::{self, AllocResult, Growable};
-use crate::cells::{Cell, Layout, RouteStatus, WorldPoint};
+use crate::cells::{Cell, Layout, RouteStatus, Sides, WorldPoint};
 use crate::grid::algo::clearance::{Capsule, way_round};
 use crate::grid::algo::line_of_sight::LinePoint;
 use crate::grid::algo::smoothing::{Waypoint, smooth};
@@ -61,7 +61,7 @@ pub struct Route {
 
 impl Route {
     /// `exact_ends` are world points that replace the first and last centre.
-    pub(super) fn new(
+    pub(in crate::grid) fn new(
         grid: &mut Grid,
         mut outcome: Outcome,
         settings: &Settings,
@@ -158,9 +158,10 @@ fn shape(
         if waypoints.len() > 2 {
             let centre = if from_the_end { waypoints.len() - 2 } else { 1 };
             // Where corners may be cut, the way from an exact end can cross a wall that the way
-            // from the centre only touches. Smoothing promises clear legs, so that centre stays.
+            // from the centre only touches. Smoothing and thin walls promise clear legs, so that
+            // centre stays.
             let (from, to) = (waypoints[centre - 1].in_cells, waypoints[centre + 1].in_cells);
-            if !settings.smooth
+            if !settings.smooth && Sides::of(view.terrain).is_none()
                 || (view.is_clear(from, to) && Capsule { from, to, radius }.has_room(view))
             {
                 waypoints.remove(centre);

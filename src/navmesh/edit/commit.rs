@@ -196,6 +196,7 @@ impl NavMesh {
 
         // Nothing below can fail.
         self.revision += 1.0;
+        self.edits.begin_commit(self.revision);
         let new_link_ids = self.next_link_id as u64..draft.next_link_id as u64;
         self.next_link_id = draft.next_link_id;
         draft.areas.iter().for_each(|&(polygon, area)| self.set_area(polygon, area, &mut pending));
@@ -272,6 +273,7 @@ impl NavMesh {
             return;
         };
         tile.poly_mesh.soup.areas[number] = area;
+        self.edits.record(self.revision, tile.poly_mesh.bounds[number]);
         if let Some(&poly) = tile.polys.get(number).filter(|&&poly| poly != WALL) {
             self.update_graph(&mut |graph, tiles, _| match tiles.find(polygon) {
                 Some((tile, _)) if graph.is_cut(poly) => {
@@ -284,6 +286,9 @@ impl NavMesh {
 
     fn replace_tiles(&mut self, cleared: &[TileKey], added: Tiles, pending: &mut Pending) {
         for &key in cleared.iter().rev() {
+            if let Some(tiling) = &self.tiles.tiling {
+                self.edits.record(self.revision, tiling.square(key));
+            }
             if let Some(tile) = self.tiles.remove(key) {
                 self.update_graph(&mut |graph, tiles, _| graph.remove_tile(tiles, &tile));
             }
@@ -305,12 +310,14 @@ impl NavMesh {
     ) {
         for &id in cleared {
             if let Some(gone) = self.tiles.remove_obstacle(id) {
+                self.edits.record(self.revision, gone.bounds);
                 self.update_graph(&mut |graph, tiles, _| {
                     graph.note_obstacle(tiles, &gone, false, pending)
                 });
             }
         }
         for new in added.into_values() {
+            self.edits.record(self.revision, new.bounds);
             self.update_graph(&mut |graph, tiles, _| {
                 graph.note_obstacle(tiles, &new, true, pending)
             });

@@ -181,6 +181,19 @@ impl PolyMesh {
         )
     }
 
+    /// The detail triangle of a polygon that a point is over, and its height there. `guess` is tried first.
+    pub fn triangle_under(&self, polygon: usize, point: Point, guess: u32) -> Option<(u32, f64)> {
+        let detail: &[[Point; 3]] = self.soup.detail.get(polygon).as_chunks().0;
+        if detail.is_empty() {
+            return self.fan(polygon).find_map(|triangle| Some((0, triangle.height_at(point)?)));
+        }
+        let under =
+            |index: u32| Some((index, Triangle(*detail.get(index as usize)?).height_at(point)?));
+        let column = Bounds::at(point).expanded(Point { y: f64::INFINITY, ..Point::default() });
+        let near = (0..).zip(detail).filter(|(_, corners)| !Triangle(**corners).is_beside(&column));
+        under(guess).or_else(|| near.map(|(index, _)| index).find_map(under))
+    }
+
     pub fn heap_bytes(&self) -> usize {
         let lists = self.has_area.heap_bytes()
             + self.oriented.as_ref().map_or(0, OrientedBvh::heap_bytes)

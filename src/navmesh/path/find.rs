@@ -37,6 +37,9 @@ pub struct Path {
     pub revision: f64,
 }
 
+/// How a search ended, its path, and how many nodes it expanded.
+type Searched = (PathStatus, Option<StraightPath>, u32);
+
 /// What the islands make of a trip, before any search.
 struct Plan {
     /// What to search between, if anything. The second may stand in for a goal that is out of reach.
@@ -48,6 +51,22 @@ struct Plan {
 impl Plan {
     fn refused(status: PathStatus) -> Self {
         Self { ends: None, status }
+    }
+
+    fn from(
+        reach: &mut Reach,
+        start: SnappedPoint,
+        goal: Point,
+        settings: &Settings,
+    ) -> AllocResult<Self> {
+        match reach.view.snap_point(goal, settings.snap) {
+            Some(goal) => Self::between(reach, [start, goal], settings),
+            None if !settings.partial => Ok(Self::refused(PathStatus::OffMesh)),
+            None if reach.view.missing_tile_at(goal).is_some() => {
+                Self::toward(reach, start, goal, PathStatus::NotLoaded)
+            }
+            None => Self::toward(reach, start, goal, PathStatus::OffMesh),
+        }
     }
 
     fn between(
@@ -96,17 +115,9 @@ impl NavMesh {
 
     fn plan(&mut self, [start, goal]: [Point; 2], settings: &Settings) -> AllocResult<Plan> {
         self.with_islands(&settings.filter, |reach| {
-            let view = reach.view;
-            let Some(start) = view.snap_point(start, settings.snap) else {
-                return Ok(Plan::refused(PathStatus::OffMesh));
-            };
-            match view.snap_point(goal, settings.snap) {
-                Some(goal) => Plan::between(reach, [start, goal], settings),
-                None if !settings.partial => Ok(Plan::refused(PathStatus::OffMesh)),
-                None if view.missing_tile_at(goal).is_some() => {
-                    Plan::toward(reach, start, goal, PathStatus::NotLoaded)
-                }
-                None => Plan::toward(reach, start, goal, PathStatus::OffMesh),
+            match reach.view.snap_point(start, settings.snap) {
+                Some(start) => Plan::from(reach, start, goal, settings),
+                None => Ok(Plan::refused(PathStatus::OffMesh)),
             }
         })
     }
@@ -191,12 +202,34 @@ impl NavMesh {
         ends: [SnappedPoint; 2],
         settings: &Settings,
     ) -> AllocResult<(PathStatus, Option<StraightPath>)> {
-        let Plan { ends, status } =
+        let plan =
             self.with_islands(&settings.filter, |reach| Plan::between(reach, ends, settings))?;
-        match self.search(ends, settings)? {
-            (view, Some(outcome)) => straighten(&view, outcome, status, settings.max_length),
-            (_, None) => Ok((status, None)),
-        }
+        self.carry_out(plan, settings).map(|(status, straight, _)| (status, straight))
+    }
+
+    /// The same toward any point. It gives the number of nodes expanded too.
+    pub(in crate::navmesh) fn find_straight_path_toward(
+        &mut self,
+        start: SnappedPoint,
+        goal: Point,
+        settings: &Settings,
+    ) -> AllocResult<Searched> {
+        let plan =
+            self.with_islands(&settings.filter, |reach| Plan::from(reach, start, goal, settings))?;
+        self.carry_out(plan, settings)
+    }
+
+    fn carry_out(
+        &mut self,
+        Plan { ends, status }: Plan,
+        settings: &Settings,
+    ) -> AllocResult<Searched> {
+        let (view, Some(outcome)) = self.search(ends, settings)? else {
+            return Ok((status, None, 0));
+        };
+        let visited = outcome.visited;
+        let (status, straight) = straighten(&view, outcome, status, settings.max_length)?;
+        Ok((status, straight, visited))
     }
 
     /// Builds now what searches with these options would otherwise build as they go.

@@ -30,7 +30,7 @@ pub(crate) use cold::constants;
 pub use cold::{add_constant, to_js};
 pub use host::{Element, TypedArray, connect};
 pub(crate) use results::encode;
-pub use results::{Address, Encode, Opaque, ResultWriter, write_result};
+pub use results::{Address, Encode, Opaque, ResultWriter, reserve_result, write_result};
 
 /// Lets enums that derive `VariantArray` cross in both directions.
 macro_rules! enums {

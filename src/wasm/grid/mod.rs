@@ -10,6 +10,7 @@ use crate::base::error::Result;
 use crate::cells::{Cell, CellPatch};
 use crate::grid::{Grid, GridConfig, TerrainArrays, WorldXZ};
 use crate::wasm::codec::{Address, Args, TypedArray, read_args, to_js, write_result};
+use crate::wasm::crowd::crowd;
 use records::read_snapshot;
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
@@ -18,6 +19,8 @@ use wasm_bindgen::prelude::*;
 pub struct GridCore {
     grid: Grid,
 }
+
+crowd!(GridCrowdCore, Grid, GridCore.grid);
 
 #[wasm_bindgen]
 impl GridCore {

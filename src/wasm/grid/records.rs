@@ -124,7 +124,7 @@ impl Encode for Route {
 /// JavaScript reads only the generation, and keeps the rest as 32-bit integers.
 impl Encode for RouteOutline {
     fn encode(&self, result: &mut ResultWriter) {
-        let Footprint { size, excluded, link_kinds } = self.footprint;
+        let Footprint { size, excluded, link_kinds, .. } = self.footprint;
         let halves = [excluded, link_kinds].map(|set| [set as i32, (set >> 32) as i32]);
         result.write(&self.generation);
         result.write(&Opaque((size, halves, &self.ends)));
@@ -136,6 +136,10 @@ impl Decode for RouteOutline {
         let (generation, size, halves, ends): (_, _, [[i32; 2]; 2], _) = args.read();
         let [excluded, link_kinds] =
             halves.map(|[low, high]| u64::from(low as u32) | u64::from(high as u32) << 32);
-        Self { generation, footprint: Footprint { size, excluded, link_kinds }, ends }
+        Self {
+            generation,
+            footprint: Footprint { size, excluded, link_kinds, ..Footprint::CELL },
+            ends,
+        }
     }
 }

@@ -10,12 +10,15 @@ pub use constants::add_constants;
 use crate::base::error::Result;
 use crate::navmesh::{Draft, NavMesh, NavMeshOptions, Point};
 use crate::wasm::codec::{Address, Args, TypedArray, read_args, write_result};
+use crate::wasm::crowd::crowd;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 pub struct MeshCore {
     mesh: NavMesh,
 }
+
+crowd!(MeshCrowdCore, NavMesh, MeshCore.mesh);
 
 #[wasm_bindgen]
 impl MeshCore {

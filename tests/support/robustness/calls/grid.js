@@ -2,6 +2,7 @@
 
 import { library, Wayfinder } from '../../grid/library.js';
 import { readOnce } from '../outcomes.js';
+import { crowdCalls } from './crowd.js';
 
 const MODES = ['standard', 'fast', 'prepared', 'hierarchical', 'auto'];
 
@@ -79,6 +80,11 @@ function gridScene(side, make = makeGrid) {
 }
 
 const inEachMode = (parameters) => MODES.map((mode) => (scene) => parameters(mode, scene));
+
+const CROWD = crowdCalls(
+  (side) => gridScene(side, makeGridWithRules),
+  (side) => [stair(side).from, stair(side).to].map(({ x, z }) => ({ x: x + 0.5, z: z + 0.5 })),
+);
 
 export const GRID_SUBJECTS = {
   'the main entry': {
@@ -163,6 +169,7 @@ export const GRID_SUBJECTS = {
         { ...agent(), maxDistance: side, reachableFrom: start() },
       ],
       raycast: ({ side }) => [{ x: 1.5, z: 1.5 }, corner(side), agent()],
+      crowd: CROWD.crowd,
       snapshot: () => [],
       restore: ({ side }) => [fromOtherGrid(side, (grid) => grid.snapshot())],
       toBytes: () => [],
@@ -198,6 +205,7 @@ export const GRID_SUBJECTS = {
     MODES.map((mode) => [`a ${mode} grid search`, searchSubject(() => ({ mode }))]),
   ),
   "an agent's grid search": searchSubject(search),
+  'a grid crowd': CROWD.subject,
   'a flow field': {
     scene(side) {
       const scene = gridScene(side);

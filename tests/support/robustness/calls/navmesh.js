@@ -2,6 +2,7 @@
 
 import { attempt, readOnce } from '../outcomes.js';
 import { CORRIDOR_SUBJECTS, STEER_CALLS } from './corridor.js';
+import { crowdCalls } from './crowd.js';
 import {
   barrel,
   crate,
@@ -85,6 +86,8 @@ const offTheMesh = fallingShort('off-mesh', (side) => ({ ...far(side), y: 50 }))
 const inMissingTile = fallingShort('not-loaded', (side) => ({ ...far(side), z: -5 }));
 const hierarchically = ({ side }) => [near(), far(side), { mode: 'hierarchical' }];
 
+const CROWD = crowdCalls(meshScene, () => [link().from, link().to]);
+
 export const NAVMESH_SUBJECTS = {
   '/navmesh': {
     scene: () => ({ target: entry }),
@@ -140,6 +143,7 @@ export const NAVMESH_SUBJECTS = {
         ({ side }) => [{ seed: 1, around: near(), radius: side, ...query() }],
       ],
       corridor: (scene) => [pathOn(scene), query()],
+      crowd: CROWD.crowd,
       toGeometry: () => [query()],
       toBytes: () => [],
       dispose: () => [],
@@ -163,5 +167,6 @@ export const NAVMESH_SUBJECTS = {
       removeObstacle: ({ obstacleId }) => [obstacleId],
     },
   },
+  'a mesh crowd': CROWD.subject,
   ...CORRIDOR_SUBJECTS,
 };
