@@ -23,6 +23,7 @@ export const ENTRIES = [
     rust: ['src/grid'],
     tests: 'tests/grid',
     budget: 160_000,
+    ceiling: 239_000,
   },
   {
     name: 'grid-graph',
@@ -60,7 +61,7 @@ export const ENTRIES = [
     tests: 'tests/navmesh',
     testsImport: ['grid'],
     budget: 210_000,
-    ceiling: 264_000,
+    ceiling: 304_000,
   },
   {
     name: 'bake',
@@ -71,7 +72,7 @@ export const ENTRIES = [
     tests: 'tests/bake',
     testsImport: ['navmesh'],
     budget: 330_000,
-    ceiling: 394_000,
+    ceiling: 433_000,
   },
 ];
 

@@ -5,10 +5,27 @@
 //!
 //! A flat grid has one face. A planet's six lie one after another, with blocked rows between them.
 
-use super::{Cell, DIRECTIONS};
+use super::Cell;
 use crate::base::check::{self, MAX_SAFE_INTEGER};
 use crate::base::error::{Error, Result, error};
 use crate::search::{Node, UNLIMITED};
+
+/// The eight directions as (x, z), clockwise from +x, so the odd ones are diagonal. Bit `i` of a
+/// mask of moves is direction `i`.
+pub const DIRECTIONS: [(i32, i32); 8] =
+    [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
+
+/// Which of the [`DIRECTIONS`] a step has, if it leads to a neighbour.
+pub fn direction_of((x, z): (i32, i32)) -> Option<usize> {
+    const BY_Z_AND_X: [[u8; 3]; 3] = [[5, 6, 7], [4, 8, 0], [3, 2, 1]];
+    let direction = *BY_Z_AND_X.get((z + 1) as usize)?.get((x + 1) as usize)?;
+    (direction < 8).then_some(direction.into())
+}
+
+/// The directions that do not lead out of a rectangle on x. Turned left by two bits, the same on z.
+pub fn directions_within(is_first: bool, is_last: bool) -> u8 {
+    !(if is_first { 0b0011_1000 } else { 0 } | if is_last { 0b1000_0011 } else { 0 })
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Position {

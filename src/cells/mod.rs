@@ -3,7 +3,7 @@
 //! | File | Holds |
 //! | --- | --- |
 //! | `types` | Cells, patches, statuses and limits, as callers see them |
-//! | `layout` | How cells are numbered as nodes |
+//! | `layout` | How cells are numbered as nodes, and the eight directions |
 //! | `terrain`, `edits`, `save` | What the cells hold, how that changes, and its bytes |
 //! | `moves` | Which steps leave and enter a cell, and the [`CellGraph`] trait |
 //! | `sides`, `links` | Steps that are closed between neighbours, and further steps between any cells |
@@ -27,9 +27,11 @@ mod weight_stats;
 pub use edits::EditListener;
 pub use island_chunk::{Connections, Island, SIDE as CHUNK_SIDE};
 pub use islands::Islands;
-pub use layout::{CellAddress, Layout, Position, Rect, border};
+pub use layout::{
+    CellAddress, DIRECTIONS, Layout, Position, Rect, border, direction_of, directions_within,
+};
 pub use links::{Link, LinkEnd, LinkIndex, Links};
-pub use moves::{CellGraph, DIRECTIONS, Moves, around, direction_of, directions_within};
+pub use moves::{CellGraph, Moves, around};
 pub use passability::{Footprint, Passability};
 pub use save::{TerrainReader, TerrainWriter, read_layer, read_policy, read_sides, runs};
 pub use sides::{ClosedSteps, Sides, check_sides};

@@ -3,26 +3,9 @@
 //! Steps are directed. A search from a start reads the steps `leaving` a cell, and a search back from a
 //! goal reads those `entering` it. Anything that relies on the two being the same asks `is_symmetric`.
 
-use super::{ClosedSteps, DiagonalPolicy, Layout};
+use super::{ClosedSteps, DIRECTIONS, DiagonalPolicy, Layout};
 use crate::base::bits::Bits;
 use crate::search::Node;
-
-/// The eight directions as (x, z), clockwise from +x, so the odd ones are diagonal. Bit `i` of a
-/// mask of moves is direction `i`.
-pub const DIRECTIONS: [(i32, i32); 8] =
-    [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)];
-
-/// Which of the [`DIRECTIONS`] a step has, if it leads to a neighbour.
-pub fn direction_of((x, z): (i32, i32)) -> Option<usize> {
-    const BY_Z_AND_X: [[u8; 3]; 3] = [[5, 6, 7], [4, 8, 0], [3, 2, 1]];
-    let direction = *BY_Z_AND_X.get((z + 1) as usize)?.get((x + 1) as usize)?;
-    (direction < 8).then_some(direction.into())
-}
-
-/// The directions that do not lead out of a rectangle on x. Turned left by two bits, the same on z.
-pub fn directions_within(is_first: bool, is_last: bool) -> u8 {
-    !(if is_first { 0b0011_1000 } else { 0 } | if is_last { 0b1000_0011 } else { 0 })
-}
 
 /// Cells and the directed steps between neighbours: a map as the algorithms in this folder see it.
 pub trait CellGraph {

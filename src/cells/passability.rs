@@ -82,7 +82,8 @@ impl Passability {
         }
         let sides = Sides::of(terrain);
         let dividing = sides.filter(|_| footprint.size > 1);
-        let undivided = dividing.map(|sides| sides.undivided(footprint, &layout)).transpose()?;
+        let undivided =
+            dividing.map(|sides| sides.undivided(footprint.size, &layout)).transpose()?;
         if let Some(undivided) = &undivided {
             layout
                 .nodes()

@@ -6,7 +6,7 @@
 //! Invariant: whether a step is closed depends only on the cells of its own bounding box. So to every
 //! cache, a changed side is just a changed cell.
 
-use super::{DiagonalPolicy, Footprint, Layout, Position, Terrain, directions_within};
+use super::{DiagonalPolicy, Layout, Position, Terrain, directions_within};
 use crate::base::bits::{Bits, ones};
 use crate::base::check;
 use crate::base::error::Result;
@@ -106,14 +106,14 @@ impl<'a> Sides<'a> {
     }
 
     /// The same for every cell at once, by erosion.
-    pub(super) fn undivided(&self, footprint: Footprint, layout: &Layout) -> AllocResult<Bits> {
+    pub(super) fn undivided(&self, size: u32, layout: &Layout) -> AllocResult<Bits> {
         let eroded = |direction, across, along| -> AllocResult<Bits> {
             let mut bits = Bits::new(layout.node_count())?;
             for node in layout.nodes() {
                 bits.set(node, self.both_ways(node, direction) == [false; 2]);
             }
             bits.erode(along);
-            for _ in 2..footprint.size {
+            for _ in 2..size {
                 bits.erode(across);
                 bits.erode(along);
             }

@@ -84,7 +84,7 @@ pub struct Agent {
     pub is_in_group: bool,
     /// Whether its target has moved since it was given.
     pub is_chasing: bool,
-    /// The target as it was when the agent came to rest, and how far from that its route ended.
+    /// The target as it was when the agent came to rest, and how far from that it arrived, or its route ended.
     pub settled_for: Point,
     pub shortfall: f64,
 
@@ -176,7 +176,7 @@ impl Agent {
     /// Gives up its way, and waits for another.
     pub fn plan_afresh(&mut self) {
         (self.route, self.is_direct, self.wants_plan, self.is_awake) = (None, false, true, true);
-        if self.state == State::Moving && self.crossing.is_none() {
+        if self.task == Task::Travel && self.crossing.is_none() {
             self.state = State::Planning;
         }
     }
@@ -216,22 +216,27 @@ impl Agent {
             return;
         };
         self.is_in_group = is_in_group;
-        if before == target {
-            return;
-        }
-        self.is_chasing = true;
+        self.is_chasing |= before != target;
+        let (moved, gap) = (self.settled_for.distance(target), self.gap_to(target));
+        let (radius, range) = (self.radius(), self.settings.stop_within());
         if self.task == Task::Travel {
             self.goal = target;
             self.headway.best += before.distance(target);
         } else if self.state == State::Unreachable {
-            if self.settled_for.distance(target) > self.radius() {
+            if before != target && moved > 0.1 * radius {
                 self.try_again();
             }
+        } else if gap <= range {
+            // It may now be behind a wall. If it is not, the agent settles again at once, with no event.
+            if moved > radius {
+                self.begin(Task::Travel, target);
+                self.head_straight();
+            }
         } else {
-            // One that settled in a pack may be out of range, and stays until the target has really moved.
-            let leeway = self.gap_to(self.settled_for) - self.settings.stop_within();
-            let has_moved = leeway <= 0.0 || self.settled_for.distance(target) > self.radius();
-            if has_moved && self.gap_to(target) > self.settings.stop_within() {
+            // One that settled in a pack may be out of range, and stays until either has really moved.
+            let has_left =
+                before != target && self.gap_to(self.settled_for) <= range || moved > radius;
+            if has_left || !self.is_displaced && gap > self.shortfall + 4.0 * radius {
                 self.begin(Task::Travel, target);
                 self.head_straight();
                 self.state = State::Moving;

@@ -20,6 +20,9 @@ pub const CLOSE: f64 = 0.1;
 /// One that cannot see its waypoint heads for its leg, so many radii ahead.
 const REJOINING: f64 = 2.0;
 
+/// How many waypoints it may pass in one step.
+const MAX_SKIPS: usize = 16;
+
 /// Where an agent wants to go in this step.
 #[derive(Clone, Copy, Default)]
 pub struct Wish {
@@ -63,7 +66,7 @@ impl Agent {
             }
             Task::Travel | Task::Return => {}
         }
-        let is_close = self.aim().is_some_and(|(aim, _)| self.distance_to(aim) < self.radius());
+        let is_close = self.aim().is_some_and(|(aim, _)| self.distance_to(aim) < self.leeway());
         if std::mem::take(&mut self.must_look) || is_turn_to_look || is_close && !self.is_direct {
             self.look(ground);
         }
@@ -95,6 +98,12 @@ impl Agent {
             onward: self.after_aim().map_or(offset, |after| Vector::between(aim, after.point)),
             is_at_link: is_link_next && distance <= self.radius().max(speed * seconds),
         }
+    }
+
+    /// Its radius, as far as following goes. One that is tiny for its speed cannot hit a waypoint that finely.
+    fn leeway(&self) -> f64 {
+        let stride = 0.04 * self.settings.max_speed;
+        if stride > self.radius() { stride } else { self.radius() }
     }
 
     fn distance_to(&self, point: Point) -> f64 {
@@ -154,8 +163,15 @@ impl Agent {
                 _ => return self.plan_afresh(),
             }
         }
-        if let Some(route) = self.route.clone() {
+        let Some(route) = self.route.clone() else { return };
+        for _ in 0..MAX_SKIPS {
+            let before = self.next;
             self.pick_waypoint(ground, &route);
+            if self.next <= before
+                || self.distance_to(route.waypoints[self.next as usize].point) >= self.leeway()
+            {
+                break;
+            }
         }
     }
 
@@ -164,12 +180,12 @@ impl Agent {
         let (from, to) = (route.waypoints[leg.saturating_sub(1)].point, route.waypoints[leg].point);
         let along = Vector::between(from, to);
         let reached = along.unit().dot(Vector::between(from, self.place.point)).max(0.0);
-        let wanted = reached + radii * self.radius();
+        let wanted = reached + radii * self.leeway();
         if wanted < along.length() { from.lerp(to, wanted / along.length()) } else { to }
     }
 
     fn pick_waypoint(&mut self, ground: &impl Ground, route: &Route) {
-        let (radius, index) = (self.radius(), self.next as usize);
+        let (radius, index) = (self.leeway(), self.next as usize);
         let cost_to = |index: usize| {
             ground.line_cost(&self.settings.walker, &self.place, route.waypoints[index].point)
         };
@@ -251,15 +267,21 @@ impl Agent {
         let is_unreachable =
             self.falls_short() && self.gap_to(self.goal) > self.settings.stop_within();
         let (target, wants_plan) = (self.goal, self.wants_plan && was_travelling && is_unreachable);
-        let shortfall = self.route.as_ref().map_or(0.0, |route| route.end().distance(target));
+        let shortfall = match &self.route {
+            Some(route) if is_unreachable => route.end().distance(target),
+            _ => self.gap_to(target),
+        };
         self.begin(Task::Rest, self.place.point);
         self.wants_plan = wants_plan;
         if !was_travelling {
             return None;
         }
         (self.settled_for, self.shortfall) = (target, shortfall);
-        self.state = if is_unreachable { State::Unreachable } else { State::Arrived };
-        Some(if is_unreachable { CrowdEventType::Unreachable } else { CrowdEventType::Arrived })
+        let (state, event) = match is_unreachable {
+            true => (State::Unreachable, CrowdEventType::Unreachable),
+            false => (State::Arrived, CrowdEventType::Arrived),
+        };
+        (std::mem::replace(&mut self.state, state) != state).then_some(event)
     }
 }
 

@@ -1,12 +1,13 @@
 //! After a step: whether an agent has arrived, is held up or is stuck, and whether one at rest may sleep.
 
-use super::agent::{Agent, Task};
+use super::agent::{Agent, Task, Yielding};
 use super::following::{CLOSE, Wish};
 use super::ground::Ground;
 use super::options::CrowdEventType;
 use super::right_of_way::Body;
 use super::step::Decision;
 use super::vector::Vector;
+use crate::base::random::scramble;
 
 /// Below this share of the speed that it wishes, an agent's delay rises. Otherwise it falls, at this rate.
 const SLOW: f64 = 0.33;
@@ -14,6 +15,7 @@ const RECOVERY: f64 = 2.2;
 const MAX_DELAY: f64 = 4.0;
 
 const STUCK_SECONDS: f64 = 5.0;
+const BACKING_SECONDS: f64 = 0.8;
 
 /// Those that go back to their places may push each other off again. After so many times, they stay.
 const MAX_RETURNS: u32 = 8;
@@ -63,7 +65,23 @@ impl Agent {
         }
         headway.since += seconds;
         let is_stuck = before < STUCK_SECONDS && headway.since >= STUCK_SECONDS;
-        self.wants_plan |= is_stuck;
+        let round = (headway.since / STUCK_SECONDS) as u32;
+        if round > (before / STUCK_SECONDS) as u32 {
+            if round % 2 == 1 {
+                // The route of its group may be what holds it.
+                (self.wants_plan, self.is_in_group) = (true, false);
+            }
+            // One that should make way may have no room to. So in a jam that stands still, half step back.
+            let draw = scramble(u64::from(body.id) << 32 | u64::from(round));
+            if round > 1
+                && draw.is_multiple_of(2)
+                && self.velocity.squared() < 0.0025 * wish.squared()
+                && !body.is_yielding
+            {
+                self.yielding =
+                    Yielding { velocity: wish * -0.7, claim: body.claim, time: BACKING_SECONDS };
+            }
+        }
         is_stuck.then_some(CrowdEventType::Stuck)
     }
 

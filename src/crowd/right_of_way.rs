@@ -165,9 +165,12 @@ impl Body {
                     > (other.claim, self.wish.remaining, self.id)
             }
             _ => {
-                (self.position - other.position)
-                    .dot(self.wish.velocity.unit() + other.wish.velocity.unit())
-                    > 0.0
+                let along = self.wish.velocity.unit() + other.wish.velocity.unit();
+                // Of two that face each other, neither is ahead.
+                match along.squared() < 0.1 {
+                    true => (other.wish.remaining, other.id) > (self.wish.remaining, self.id),
+                    false => (self.position - other.position).dot(along) > 0.0,
+                }
             }
         }
     }
@@ -180,6 +183,7 @@ impl Body {
         let sideways =
             side * ((1.15 * reach - aside.abs()).max(0.0) / YIELD_SECONDS).min(0.7 * max_speed);
         let velocity = match (self.touches(other), other.delay > BACKING_DELAY) {
+            (true, true) if ahead.dot(offset) < 0.0 => offset.unit() * (0.7 * max_speed),
             (true, true) => (ahead + offset.unit() * 0.5).unit() * (0.7 * max_speed),
             (true, false) => {
                 sideways

@@ -168,6 +168,15 @@ impl Crowd {
         ground.ready()?;
         let before = std::mem::replace(&mut agent.settings, settings);
         agent.is_awake = true;
+        if agent.state == CrowdAgentState::AtLink && agent.settings.links == CrowdLinkMode::Auto {
+            agent.state = CrowdAgentState::Moving;
+        }
+        if let Some(target) = agent.target.filter(|_| agent.state == CrowdAgentState::Arrived)
+            && agent.settings.stop_within() < before.stop_within()
+        {
+            agent.stop();
+            agent.set_target(target, agent.is_in_group);
+        }
         agent.velocity = agent.velocity.limited_to(agent.settings.max_speed);
         if before.walker != agent.settings.walker {
             if !agent.is_on_link() {

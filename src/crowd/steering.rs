@@ -106,7 +106,9 @@ impl<G: Ground> Step<'_, G> {
                 Role::Moving => {
                     me.presses(other)
                         && (obstacle.is_hit(me.heading().unit() * speed, WARNING / 2.0)
-                            || me.is_wedged_with(other) && me.opposes(other))
+                            || me.is_wedged_with(other)
+                                && (me.opposes(other)
+                                    || obstacle.is_hit(me.wish.velocity, WARNING / 2.0)))
                 }
                 _ => obstacle.is_hit(chosen, WARNING),
             };

@@ -177,21 +177,18 @@ impl Ground for NavMesh {
             return Some(Place { index, ..*place });
         }
         // On its own floor if it can. But where a tile is missing, it waits for that.
-        if let Some(below) = view
-            .snap_place(point, 0.0, FLOOR_GAP)
-            .or_else(|| view.snap_place(point, walker.radius, FLOOR_GAP))
-        {
-            return Some(below);
-        }
-        let near = snap_reach(walker);
+        let (radius, near) = (walker.radius, snap_reach(walker));
         let extents = [
-            (near, near),
+            (0.0, 2.0 * radius),
+            (radius, 2.0 * radius),
+            (4.0 * radius, 2.0 * radius),
+            (16.0 * radius, 4.0 * radius),
             (4.0 * near, 2.0 * near),
             (32.0 * near, 8.0 * near),
             (MAX_COORDINATE, MAX_COORDINATE),
         ];
-        let mut extents = extents.into_iter().filter(|_| view.missing_tile_at(point).is_none());
-        extents.find_map(|(across, upward)| view.snap_place(point, across, upward))
+        let count = if view.missing_tile_at(point).is_some() { 2 } else { extents.len() };
+        extents[..count].iter().find_map(|&(across, upward)| view.snap_place(point, across, upward))
     }
 
     fn slide(&self, walker: &Walker, from: &Place, mut offset: Vector) -> Place {

@@ -290,3 +290,26 @@ test('on a grid in pixels, a wide agent plans only through gaps that it fits', (
     [undefined, 'unreachable'],
   ]);
 });
+
+test('on a grid, two that fill their corridors take turns at a junction', () => {
+  const grid = new Wayfinder({ width: 12, height: 11 });
+  grid.setCells(block(12, 11, (x, z) => ({ x, z, blocked: x !== 1 && (z !== 5 || x < 1) })));
+  for (let shift = 0; shift < 1; shift += 0.1) {
+    const crowd = grid.crowd();
+    const ids = [1.5 + shift, 9].map((z) => crowd.add(at(1.5, z), { radius: 0.5 }));
+    crowd.setTarget(ids, at(10.5, 5.5));
+    run(crowd, 30);
+    assertStates(crowd, ids, 'arrived');
+  }
+});
+
+test('an obstacle moves a small agent along its own floor, and not to the one below', () => {
+  const mesh = toMesh([0, 0.9].map((y) => rectangle(0, 0, 5, 5, { y })));
+  const crowd = mesh.crowd();
+  crowd.add(at(2, 2, 0.9), { radius: 0.1, height: 0.5 });
+  const shape = { type: 'cylinder', center: at(2, 2, 0.9), radius: 1, halfHeight: 0.2 };
+  mesh.commit((edit) => edit.addObstacle({ shape }));
+  crowd.update(0);
+  assert.equal(crowd.positions[1], 0.9);
+  assertAt(crowd, 0, at(2, 2), 1.1);
+});

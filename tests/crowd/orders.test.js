@@ -257,3 +257,36 @@ testOnBoth('bad input is refused by name, and the crowd runs on unchanged', (wor
   map.dispose();
   assertRefused(() => crowd.update(0.1), 'DISPOSED');
 });
+
+testOnBoth('an agent that has arrived sets out again when it is no longer there', (world) => {
+  const { map, build } = world(ROOMS);
+  const crowd = map.crowd();
+  const id = crowd.add(WEST, { ...PERSON, stopWithin: 5 });
+  const arrivals = (target) =>
+    run(crowd, 15, { onFrame: () => crowd.setTarget(id, target) }).length;
+  assert.deepEqual([at(9.5, 2.5), at(9, 2.5)].map(arrivals), [1, 0]);
+  crowd.configure(id, { stopWithin: 0.3 });
+  assert.equal(arrivals(at(9, 2.5)), 1);
+  assertAt(crowd, id, at(9, 2.5));
+
+  // A wall comes and goes where it stands.
+  const remove = build([6, 0, 10, 6]);
+  crowd.update(0);
+  remove();
+  assert.equal(arrivals(at(9, 2.5)), 1);
+  assertAt(crowd, id, at(9, 2.5));
+
+  // The target slips behind a wall, though still in range as the crow flies.
+  crowd.configure(id, { stopWithin: 3 });
+  for (const x of [9.7, 10.5, 11.5]) crowd.setTarget(id, at(x, 2.5));
+  assert.equal(arrivals(at(11.5, 2.5)), 1);
+  assert.ok(positionOf(crowd, id).x > 11);
+});
+
+testOnBoth('an agent that is tiny for its speed is no slower', (world) => {
+  for (const radius of [1e-4, 3e-3]) {
+    const crowd = world(ROOMS, radius).map.crowd();
+    crowd.setTarget(crowd.add(WEST, { radius }), EAST);
+    assert.deepEqual(run(crowd, 7), [{ id: 0, type: 'arrived' }]);
+  }
+});

@@ -5,14 +5,14 @@
 
 use super::objective::{ClosestNode, GoalObjective, Reach};
 use super::overlay_search::OverlaySearch;
+use super::request::{Request, Strategy};
 use super::result::{Outcome, links_taken};
-use super::strategy::{Strategy, island_policy};
+use super::strategy::island_policy;
 use super::{Route, SearchOptions, Settings, WorldSearchOptions};
 use crate::base::error::Result;
 use crate::base::memory::{self, AllocResult, Growable};
 use crate::cells::{Cell, Position, Rect, RouteStatus};
 use crate::grid::agent::locate_all;
-use crate::grid::algo::alt::AltTarget;
 use crate::grid::algo::astar::{DistanceHeuristic, GridSpace, Objective};
 use crate::grid::algo::goals::Goals;
 use crate::grid::algo::jps;
@@ -79,31 +79,6 @@ impl Grid {
         let outcome = Request::to_any(self, &settings, start, goals)?.solve(self, &settings)?;
         Ok(Route::new(self, outcome, &settings, None)?)
     }
-}
-
-/// One request for a route, and all that its search keeps beside the kernel's queue and store.
-#[derive(Default)]
-pub struct Request {
-    pub(super) start: Node,
-    /// For a partial route this keeps blocked goals, which are aimed at but never reached.
-    pub(super) goals: Goals,
-    /// The goals' range, or more if the route is known to fall short of that.
-    pub(super) reach: Reach,
-    /// If the route may be partial.
-    pub(super) closest: Option<ClosestNode>,
-    pub(super) strategy: Strategy,
-    /// What the distance heuristic takes a straight step to cost.
-    pub(super) step_cost: f64,
-    pub(super) alt: Option<Box<AltTarget>>,
-    /// Worked out at the first step toward the present `reach`, if there are links.
-    pub(super) links: Option<Box<LinkHeuristic>>,
-    /// The status and `visited`, when they are known without the search.
-    pub(super) known_status: Option<RouteStatus>,
-    pub(super) known_visited: Option<u32>,
-    /// Whether there is nothing left to search for.
-    pub(super) is_settled: bool,
-    /// Whether the islands have been asked, and so have nothing more to tell.
-    pub(super) knows_islands: bool,
 }
 
 // 1. Validate the ends.

@@ -7,14 +7,15 @@ mod objective;
 mod options;
 mod overlay_search;
 mod prepare;
+mod request;
 mod result;
 mod sliced;
 mod strategy;
 
 pub use batch::PathBatch;
 pub use check::{ROUTE_STRETCH, RouteCheck, RouteOutline};
-pub(super) use find_path::Request;
 pub(super) use options::Settings;
 pub use options::{GoalSize, SearchMode, SearchOptions, TurnOptions, WorldSearchOptions};
+pub(super) use request::Request;
 pub use result::Route;
 pub use sliced::PathSearch;

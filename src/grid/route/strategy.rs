@@ -4,7 +4,8 @@
 
 use super::objective::{ClosestNode, Reach};
 use super::overlay_search::OverlaySearch;
-use super::{Request, SearchMode, Settings};
+use super::request::{Request, Strategy};
+use super::{SearchMode, Settings};
 use crate::base::memory::{self, AllocResult, Growable};
 use crate::base::sort::sort_by_key;
 use crate::cells::{DiagonalPolicy, Island, Position, RouteStatus};
@@ -14,7 +15,6 @@ use crate::grid::algo::alt::{AltTarget, Landmarks};
 use crate::grid::algo::goals::Goals;
 use crate::grid::algo::nearest_reachable::{least_distance, nearest_on_island};
 use crate::grid::algo::ring_scan::count_nearest;
-use crate::grid::algo::turns::Turns;
 use crate::grid::caches::{Tables, Wanted};
 use crate::search::{IslandPolicy, Node, Progress, UNLIMITED};
 
@@ -26,23 +26,6 @@ const STEPS_PER_ARC: f64 = 40.0;
 const GREED: f64 = 4.0;
 /// Jumps and landmarks serve a search only if it may end at no more cells than this.
 const MAX_ENDS: u64 = 4096;
-
-/// Which algorithm searches. Each may have ALT for its heuristic.
-#[derive(Default)]
-pub enum Strategy {
-    #[default]
-    AStar,
-    Jps,
-    /// JPS has one goal, but may have many starts. So this runs from every cell at which the route may
-    /// end, back to the start. They are queued at its first step.
-    BackwardJps {
-        ends: Vec<Node>,
-        are_queued: bool,
-    },
-    Overlay(OverlaySearch),
-    /// A* over cells and facings.
-    Turns(Turns),
-}
 
 impl Request {
     /// Returns how far one step usually raises a node's priority at most, which sizes the queue.
