@@ -1,10 +1,13 @@
 // The units: they stroll about until they are given an order. Positions are in cells.
 
 import type { Cell, Crowd, CrowdAgentState, Wayfinder } from '@cranberry-forge/wayfinder';
-import { randomCell } from './terrain.js';
+import { randomCell, SIZE } from './terrain.js';
 
 export const UNIT_COUNT: number = 2000;
 export const RADIUS: number = 0.4;
+
+/** How far one stroll may lead each way. At the border it is turned back. */
+const STROLL: number = 20;
 
 export class Units {
   readonly #grid: Wayfinder;
@@ -20,7 +23,7 @@ export class Units {
     this.#crowd = grid.crowd();
     while (this.#crowd.count < UNIT_COUNT) {
       const maxSpeed: number = 3.5 + Math.random();
-      this.#stroll(this.#crowd.add(this.#anywhere(), { radius: RADIUS, maxSpeed }));
+      this.#stroll(this.#crowd.add(this.#openNear(randomCell()), { radius: RADIUS, maxSpeed }));
     }
   }
 
@@ -68,12 +71,15 @@ export class Units {
       .length;
   }
 
-  #anywhere(): Cell {
-    const { x, z } = this.#grid.nearestOpen(randomCell()) ?? randomCell();
+  #openNear(cell: Cell): Cell {
+    const { x, z } = this.#grid.nearestOpen(cell) ?? cell;
     return { x: x + 0.5, z: z + 0.5 };
   }
 
   #stroll(id: number): void {
-    this.#crowd.setTarget(id, this.#anywhere());
+    const near = (value: number, size: number): number =>
+      Math.floor(size - Math.abs(size - Math.abs(value + STROLL * (2 * Math.random() - 1))));
+    const { x, z } = this.#crowd.agent(id).position;
+    this.#crowd.setTarget(id, this.#openNear({ x: near(x, SIZE.width), z: near(z, SIZE.height) }));
   }
 }

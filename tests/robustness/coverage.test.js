@@ -45,6 +45,11 @@ test('the table calls every function, constructor and static of every entry', as
 
 test('the table lists every member of each object that has methods', () => {
   const known = new Set(Object.values(SUBJECTS).map((subject) => signature(listed(subject))));
+  // Several subjects may share out the members of one class.
+  for (const { target } of targets) {
+    const alike = targets.filter((other) => other.target.constructor === target.constructor);
+    known.add(signature([...new Set(alike.flatMap(({ subject }) => listed(subject)))]));
+  }
   const answers = ROWS.map((row) => row.run(row.open()));
   for (const object of [...targets.map(({ target }) => target), ...answers]) {
     if (Object(object) !== object || isEntry(object) || object instanceof WayfinderError) continue;

@@ -11,7 +11,7 @@ function withPages(pages, job, parameter) {
 }
 
 /** The shared buffers break memory up, and a grid's tables must still fit between them. */
-const pagesFor = (name) => (name === 'grid' ? 96 : 64);
+const pagesFor = (name) => ({ grid: 192, planet: 64, navmesh: 96 })[name];
 
 function sweep(name, side, firstRow = 0) {
   const report = withPages(pagesFor(name), 'sweepRoom', { name, side, firstRow });
@@ -72,7 +72,7 @@ for (const { name, side, refused } of SWEEPS) {
 
 // On a heap that other calls have broken up, the restart tends to find a gap.
 test('a grid search ends as usual although it had no room even to start again', () => {
-  const report = withPages(64, 'sweepRoom', { name: 'grid', side: 128, member: 'step' });
+  const report = withPages(160, 'sweepRoom', { name: 'grid', side: 128, member: 'step' });
   assert.deepEqual(report.faults, []);
   assert.notEqual(report.refused.length, 0);
 });

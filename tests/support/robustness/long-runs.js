@@ -125,10 +125,12 @@ export function mixOperations(rounds) {
   const operations = [gridOperations, planetOperations, meshOperations, pixelOperations]
     .flatMap((list) => list(random))
     .flatMap(([weight, operation]) => new Array(weight).fill(operation));
+  // Crowds would fill their budget too slowly to level off in this run. They have a run of their own.
+  const dropped = ROWS.filter(({ title }) => !title.includes('crowd'));
   const memory = measure(rounds, (round) => {
     answerOrCode(random.pick(operations));
     if (round % 500 !== 0) return;
-    const row = random.pick(ROWS);
+    const row = random.pick(dropped);
     row.run(row.open());
   });
   const answersAsBefore = isDeepStrictEqual(
@@ -175,6 +177,17 @@ export const DROPPED = {
     const grid = makeGrid(32);
     const make = () => grid.flowField([{ x: 0, z: 0 }], { live: true, maxCost: 3 });
     return { rounds: 6000, make, read: (field) => [field.update(), [...field.costs]] };
+  },
+  crowds() {
+    const grid = makeGrid(32);
+    const make = () => {
+      const crowd = grid.crowd();
+      const ids = Array.from({ length: 20 }, (_, x) => crowd.add({ x: x + 0.5, z: 0.5 }));
+      crowd.setTarget(ids, { x: 9, z: 9 });
+      crowd.update(0.01);
+      return crowd;
+    };
+    return { rounds: 6000, make, read: (crowd) => crowd.toBytes() };
   },
   'mesh searches'() {
     const { mesh } = makeMesh(64);

@@ -120,8 +120,6 @@ export const GRID_SUBJECTS = {
       setTerrain: ({ side }) => [terrain(side, 1)],
       setEdges: ({ side }) => [Array.from({ length: side }, (_, z) => ledge(1, z))],
       getClosedSides: () => [start()],
-      removeLink: ({ target, side }) => [target.addLink(stair(side))],
-      links: () => [],
       addLink: ({ side }) => [stair(side)],
       visibleCells: ({ side }) => [start(), side, { opaque: [9] }],
       terrain: () => [],
