@@ -2,10 +2,11 @@
 
 import {
   ArgWriter,
+  FILTER_KEYS,
+  numbersWriter,
   type ResultReader,
   readPoint,
   variantWriter,
-  type Write,
   writeAreaCosts,
   writeBoolean,
   writeBytes,
@@ -21,14 +22,7 @@ import {
   type Reload,
 } from '../runtime/lifetime.js';
 import type { Instance } from '../runtime/loader.js';
-import {
-  arrayLike,
-  type Fields,
-  number,
-  numberField,
-  object,
-  record,
-} from '../runtime/validate.js';
+import { type Fields, number, numberField, object, record } from '../runtime/validate.js';
 import type {
   Crowd,
   CrowdAgent,
@@ -83,18 +77,12 @@ const NUMBER_KEYS: readonly string[] = [
 ];
 const AGENT_KEYS: readonly string[] = [...NUMBER_KEYS, 'pushable', 'stopWithin', 'links', 'filter'];
 
-function listWriter(entryName: string): Write {
-  return (args: ArgWriter, name: string, value: unknown): void => {
-    args.list(name, arrayLike(name, value), entryName, writeNumber);
-  };
-}
-
 function writeFilter(args: ArgWriter, name: string, value: unknown): void {
-  const { costs, exclude, linkKinds } = record(name, value, ['costs', 'exclude', 'linkKinds']);
+  const { costs, exclude, linkKinds } = record(name, value, FILTER_KEYS);
   args
     .optional('filter.costs', costs, writeAreaCosts)
-    .optional('filter.exclude', exclude, listWriter('area'))
-    .optional('filter.linkKinds', linkKinds, listWriter('kind'));
+    .optional('filter.exclude', exclude, numbersWriter('area'))
+    .optional('filter.linkKinds', linkKinds, numbersWriter('kind'));
 }
 
 function pushPoint(args: ArgWriter, name: string, value: unknown, hasHeight: boolean): ArgWriter {
@@ -196,7 +184,7 @@ export class MapCrowd<World extends MapCore<World>> extends Disposer implements 
 
   setTarget(ids: number | ArrayLike<number>, point: CrowdPoint): void {
     const args: ArgWriter = new ArgWriter();
-    if (typeof ids === 'object') args.add('ids', ids, listWriter('id'));
+    if (typeof ids === 'object') args.add('ids', ids, numbersWriter('id'));
     else args.push(1).push(number('id', ids));
     pushPoint(args, 'target', point, this.#host.hasHeights);
     this.#core().setTarget(this.#send(args));

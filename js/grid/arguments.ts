@@ -2,6 +2,8 @@
 
 import {
   ArgWriter,
+  FILTER_KEYS,
+  numbersWriter,
   type Opaque,
   variantWriter,
   type Write,
@@ -162,22 +164,13 @@ export function writeLink(args: ArgWriter, name: string, value: unknown): void {
     .optional('kind', kind, writeNumber);
 }
 
-function writeAreas(args: ArgWriter, name: string, value: unknown): void {
-  args.list(name, arrayLike(name, value), 'area', writeNumber);
-}
-
-function writeKinds(args: ArgWriter, name: string, value: unknown): void {
-  args.list(name, arrayLike(name, value), 'kind', writeNumber);
-}
+const writeAreas: Write = numbersWriter('area');
+const writeKinds: Write = numbersWriter('kind');
 
 export function writeAgentFields(args: ArgWriter, fields: Fields): void {
   const { filter, agentSize, avoid, stopAt } = fields;
   if (!args.flag((filter ?? agentSize ?? avoid ?? stopAt) !== undefined)) return;
-  const { costs, exclude, linkKinds } = record('filter', filter ?? {}, [
-    'costs',
-    'exclude',
-    'linkKinds',
-  ]);
+  const { costs, exclude, linkKinds } = record('filter', filter ?? {}, FILTER_KEYS);
   args
     .optional('agentSize', agentSize, writeNumber)
     .optional('filter.costs', costs, writeAreaCosts)

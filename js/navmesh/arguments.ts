@@ -2,6 +2,7 @@
 
 import {
   ArgWriter,
+  FILTER_KEYS,
   type Opaque,
   variantWriter,
   type Write,
@@ -37,7 +38,6 @@ const QUERY_KEYS: readonly string[] = [
   'drape',
 ];
 const RANDOM_KEYS: readonly string[] = ['seed', 'around', 'radius', ...QUERY_KEYS];
-const FILTER_KEYS: readonly string[] = ['costs', 'exclude', 'linkKinds'];
 const GEOMETRY_KEYS: readonly string[] = ['vertices', 'polygons', 'indices', 'areas', 'detail'];
 
 const writeMode: Write = variantWriter(constants.modes);

@@ -3,6 +3,7 @@
 
 import { allocate, invalid } from './errors.js';
 import {
+  arrayLike,
   boolean,
   copyBytes,
   describe,
@@ -174,6 +175,15 @@ export function writePoint(args: ArgWriter, name: string, value: unknown): void 
 export function writeBytes(args: ArgWriter, name: string, value: unknown): void {
   args.typedArray(copyBytes(name, value));
 }
+
+/** Makes the writer of a list of numbers, from what its messages call one of them. */
+export function numbersWriter(entryName: string): Write {
+  return (args: ArgWriter, name: string, value: unknown): void => {
+    args.list(name, arrayLike(name, value), entryName, writeNumber);
+  };
+}
+
+export const FILTER_KEYS: readonly string[] = ['costs', 'exclude', 'linkKinds'];
 
 /** A record of costs by area, as a list of pairs. */
 export function writeAreaCosts(args: ArgWriter, name: string, value: unknown): void {

@@ -66,7 +66,8 @@ impl Agent {
             }
             Task::Travel | Task::Return => {}
         }
-        let is_close = self.aim().is_some_and(|(aim, _)| self.distance_to(aim) < self.leeway());
+        let is_close =
+            self.aim().is_some_and(|(aim, _)| self.place.point.distance_xz(aim) < self.leeway());
         if std::mem::take(&mut self.must_look) || is_turn_to_look || is_close && !self.is_direct {
             self.look(ground);
         }
@@ -85,7 +86,7 @@ impl Agent {
         let to_stop = if waits { distance } else { (distance + beyond - short).max(0.0) };
         let braking = (2.0 * BRAKING * self.settings.max_acceleration * to_stop).sqrt();
         let speed = self.settings.max_speed.min(braking).min(to_stop / seconds);
-        let heading = match self.route.as_ref().filter(|_| self.is_rejoining && !self.is_direct) {
+        let heading = match self.followed().filter(|_| self.is_rejoining) {
             Some(route) => {
                 Vector::between(self.place.point, self.on_leg(route, self.next as usize, REJOINING))
             }
@@ -106,8 +107,9 @@ impl Agent {
         if stride > self.radius() { stride } else { self.radius() }
     }
 
-    fn distance_to(&self, point: Point) -> f64 {
-        Vector::between(self.place.point, point).length()
+    /// Its route, unless it heads straight for its goal.
+    fn followed(&self) -> Option<&Route> {
+        self.route.as_deref().filter(|_| !self.is_direct)
     }
 
     /// The point that it heads for, and the length of its way from there.
@@ -120,20 +122,17 @@ impl Agent {
     }
 
     fn after_aim(&self) -> Option<&Waypoint> {
-        self.route.as_ref().filter(|_| !self.is_direct)?.waypoints.get(self.next as usize + 1)
+        self.followed()?.waypoints.get(self.next as usize + 1)
     }
 
     /// Whether its way ends short of its goal.
     pub(super) fn falls_short(&self) -> bool {
-        !self.is_direct && self.route.as_ref().is_some_and(|route| route.is_partial)
+        self.followed().is_some_and(|route| route.is_partial)
     }
 
     /// How far its goal has moved from where its way leads.
     pub(super) fn drift(&self) -> f64 {
-        self.route
-            .as_ref()
-            .filter(|_| !self.is_direct)
-            .map_or(0.0, |route| route.target.distance(self.goal))
+        self.followed().map_or(0.0, |route| route.target.distance(self.goal))
     }
 
     /// The link that begins at the point that it heads for.
@@ -143,7 +142,7 @@ impl Agent {
     }
 
     fn look(&mut self, ground: &impl Ground) {
-        let (radius, distance) = (self.radius(), self.distance_to(self.goal));
+        let (radius, distance) = (self.radius(), self.place.point.distance_xz(self.goal));
         let drift = self.drift();
         if self.is_direct || drift > 0.0 {
             let cost = ground.line_cost(&self.settings.walker, &self.place, self.goal);
@@ -153,7 +152,7 @@ impl Agent {
                 Some(route) if !self.is_direct => {
                     let usual = cost_per_length(route, self.next as usize);
                     let (aim, beyond) = self.aim().unwrap_or_default();
-                    let remaining = self.distance_to(aim) + beyond;
+                    let remaining = self.place.point.distance_xz(aim) + beyond;
                     if cost.is_some_and(|cost| cost <= 1.1 * usual * (remaining + drift + radius)) {
                         (self.route, self.is_direct, self.wants_plan) = (None, true, false);
                         return;
@@ -168,7 +167,8 @@ impl Agent {
             let before = self.next;
             self.pick_waypoint(ground, &route);
             if self.next <= before
-                || self.distance_to(route.waypoints[self.next as usize].point) >= self.leeway()
+                || self.place.point.distance_xz(route.waypoints[self.next as usize].point)
+                    >= self.leeway()
             {
                 break;
             }
@@ -190,7 +190,7 @@ impl Agent {
             ground.line_cost(&self.settings.walker, &self.place, route.waypoints[index].point)
         };
         let (waypoint, distance) =
-            (route.waypoints[index], self.distance_to(route.waypoints[index].point));
+            (route.waypoints[index], self.place.point.distance_xz(route.waypoints[index].point));
         let sees_leg = |leg: usize, radii: f64| {
             let point = self.on_leg(route, leg, radii);
             ground.line_cost(&self.settings.walker, &self.place, point).is_some()
@@ -220,17 +220,17 @@ impl Agent {
         }
         let is_walkable =
             index > 0 && waypoint.link.is_none() && self.next > route.last_broken.get();
-        self.is_rejoining = cost.is_none()
-            && is_walkable
-            && self.distance_to(self.on_leg(route, index, 0.0)) <= LOOKAHEAD / 3.0 * radius
-            && (sees_leg(index, REJOINING)
-                || sees_leg(index, 0.0)
-                    && self.distance_to(self.on_leg(route, index, 0.0))
-                        < self.distance_to(route.waypoints[index - 1].point));
+        self.is_rejoining = cost.is_none() && is_walkable && {
+            let aside = self.place.point.distance_xz(self.on_leg(route, index, 0.0));
+            aside <= LOOKAHEAD / 3.0 * radius
+                && (sees_leg(index, REJOINING)
+                    || sees_leg(index, 0.0)
+                        && aside < self.place.point.distance_xz(route.waypoints[index - 1].point))
+        };
         if cost.is_none() && !self.is_rejoining {
             if is_walkable
                 && cost_to(index - 1).is_some()
-                && self.distance_to(route.waypoints[index - 1].point) > CLOSE * radius
+                && self.place.point.distance_xz(route.waypoints[index - 1].point) > CLOSE * radius
             {
                 self.next -= 1;
             } else {

@@ -101,11 +101,6 @@ impl Crowd {
         generation
     }
 
-    /// One more than the highest id that has been in use.
-    pub fn capacity(&self) -> usize {
-        self.agents.len()
-    }
-
     pub fn count(&self) -> usize {
         self.agents.len() - self.free_ids.len()
     }

@@ -381,11 +381,11 @@ fn contact(one: &Body, other: &Body, pair: [u32; 2]) -> Contact {
         // A chaser that shoved others would move its own target.
         _ if one.is_chasing && other.role != Role::Moving => 1.0,
         _ if other.is_chasing && one.role != Role::Moving => 0.0,
-        _ if one.has_right_of_way(other) == other.has_right_of_way(one) => {
-            other.radius / (one.radius + other.radius)
-        }
-        _ if one.has_right_of_way(other) => 0.15,
-        _ => 0.85,
+        _ => match (one.has_right_of_way(other), other.has_right_of_way(one)) {
+            (true, false) => 0.15,
+            (false, true) => 0.85,
+            _ => other.radius / (one.radius + other.radius),
+        },
     };
     let is_resting = (one.velocity == Vector::ZERO) & (other.velocity == Vector::ZERO);
     Contact { pair, reach: one.radius + other.radius, share, is_resting, has_touched: false }

@@ -13,7 +13,7 @@ use crate::grid::view::View;
 use crate::search::{Frontier, Node, Queue, Search, Space, Store};
 
 /// States to a cell.
-const FACINGS: u32 = 8;
+pub const FACINGS: u32 = 8;
 
 #[derive(Clone, Copy)]
 pub struct Turns {

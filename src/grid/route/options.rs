@@ -6,7 +6,7 @@ use crate::cells::{LIMITS, Layout, direction_of};
 use crate::grid::agent::Agent;
 use crate::grid::algo::goals::{GoalShape, squared_range};
 use crate::grid::algo::overlay::OverlayKind;
-use crate::grid::algo::turns::Turns;
+use crate::grid::algo::turns::{FACINGS, Turns};
 use crate::grid::config::check_coordinate;
 use crate::grid::links::MAX_COST;
 use crate::grid::{AgentOptions, Grid, WorldXZ};
@@ -158,7 +158,7 @@ pub struct Settings {
 impl Settings {
     pub fn new(options: &SearchOptions, grid: &Grid) -> Result<Self> {
         let turns = options.turns.check()?;
-        let facings = if turns.is_some() { 8 } else { 1 };
+        let facings = if turns.is_some() { FACINGS as usize } else { 1 };
         let settings = Self {
             max_visited: grid.terrain.layout.check_max_visited(options.max_visited, facings)?,
             y: check_coordinate("y", options.y.unwrap_or(0.0))?,

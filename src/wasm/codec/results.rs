@@ -32,11 +32,15 @@ pub fn write_result(value: &dyn Encode) -> Result<Address> {
 
 /// Takes the room for a result of so many numbers, ahead of a change that must not be refused after it is made.
 pub fn reserve_result(length: usize) -> Result<()> {
-    let mut buffer = RESULT_BUFFER.take();
+    struct Room(usize);
+
+    impl Encode for Room {
+        fn encode(&self, result: &mut ResultWriter) {
+            result.append(self.0);
+        }
+    }
     // A larger buffer would not be kept.
-    let outcome = buffer.extend_to(length.min(RETAINED_BYTES / 16).max(buffer.len()), 0.0);
-    RESULT_BUFFER.set(buffer);
-    Ok(outcome?)
+    write_result(&Room(length.min(RETAINED_BYTES / 16))).map(drop)
 }
 
 /// Keeps a failure for the end, so encoding needs no error handling.

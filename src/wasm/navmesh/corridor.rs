@@ -9,7 +9,8 @@ use crate::navmesh::{
     QueryOptions, SteerOptions, SteerState, Steering,
 };
 use crate::wasm::codec::{
-    Address, Args, Opaque, OrDefault, constants, decode, encode, enums, read_args, write_result,
+    Address, Args, Opaque, OrDefault, constants, decode, encode, enums, read_args, reserve_result,
+    write_result,
 };
 use strum::VariantArray;
 use wasm_bindgen::prelude::*;
@@ -37,11 +38,6 @@ encode! {
     Leg { polygon, cost, link, bend }
 }
 
-/// A change must not be refused after it is made, so each first takes the room for its short result.
-fn reserve_result() -> Result<()> {
-    write_result(&0.0).map(drop)
-}
-
 #[wasm_bindgen]
 pub struct CorridorCore {
     corridor: Corridor,
@@ -57,7 +53,7 @@ impl CorridorCore {
         let mut corridor =
             Corridor::new(&mut core.mesh, (&corners, &polygons, revision), &options)?;
         corridor.is_partial = is_partial;
-        reserve_result()?;
+        reserve_result(1)?;
         Ok(Self { corridor, options })
     }
 
@@ -103,14 +99,14 @@ impl CorridorCore {
 
     pub fn advance(&mut self, core: &mut MeshCore, args: Args) -> Result<Address> {
         let (seconds, OrDefault(steering)) = read_args(args)?;
-        reserve_result()?;
+        reserve_result(1)?;
         write_result(&self.corridor.advance(&mut core.mesh, seconds, &steering, &self.options)?)
     }
 
     #[wasm_bindgen(js_name = movePosition)]
     pub fn move_position(&mut self, core: &mut MeshCore, args: Args) -> Result<Address> {
         let to = read_args(args)?;
-        reserve_result()?;
+        reserve_result(1)?;
         self.corridor.move_position(&mut core.mesh, to, &self.options)?;
         self.ends()
     }
@@ -118,14 +114,14 @@ impl CorridorCore {
     #[wasm_bindgen(js_name = moveTarget)]
     pub fn move_target(&mut self, core: &mut MeshCore, args: Args) -> Result<Address> {
         let to = read_args(args)?;
-        reserve_result()?;
+        reserve_result(1)?;
         self.corridor.move_target(&mut core.mesh, to, &self.options)?;
         self.ends()
     }
 
     #[wasm_bindgen(js_name = crossLink)]
     pub fn cross_link(&mut self, core: &mut MeshCore) -> Result<Address> {
-        reserve_result()?;
+        reserve_result(1)?;
         self.corridor.cross_link(&mut core.mesh, &self.options)?;
         self.ends()
     }
@@ -135,7 +131,7 @@ impl CorridorCore {
     }
 
     pub fn replan(&mut self, core: &mut MeshCore) -> Result<Address> {
-        reserve_result()?;
+        reserve_result(1)?;
         let status = self.corridor.replan(&mut core.mesh, &self.options)?;
         write_result(&(self.corridor.position, self.corridor.target, status))
     }
