@@ -20,6 +20,7 @@ const SUITES = [
   'sight',
   'scale',
   'queries',
+  'maps',
   'tilemap',
   'navmesh',
   'navmesh-costs',

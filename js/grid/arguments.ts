@@ -8,14 +8,15 @@ import {
   variantWriter,
   type Write,
   writeAreaCosts,
+  writeAreas,
+  writeGoalCosts,
   writeBoolean,
   writeNumber,
 } from '../runtime/codec.js';
-import type { EditForm } from '../runtime/edits.js';
+import { cellOf, pushCell, writeLoosePair } from '../cells/pairs.js';
 import { invalid, WayfinderError } from '../runtime/errors.js';
 import {
   array,
-  arrayLike,
   boolean,
   type Fields,
   numberField,
@@ -72,23 +73,6 @@ const SEARCH_KEYS: readonly string[] = [...BATCH_KEYS, 'y', 'smooth', 'radius'];
 const writeMode: Write = variantWriter(constants.searchModes);
 const writeDiagonal: Write = variantWriter(constants.diagonalPolicies);
 
-/** The `x` and `z` of a record that has already been checked. */
-function cellOf(name: string, fields: Fields): Cell {
-  return { x: numberField(name, 'x', fields.x), z: numberField(name, 'z', fields.z) };
-}
-
-function pushCell(args: ArgWriter, { x, z }: Cell): void {
-  args.push(x).push(z);
-}
-
-export const EDIT_FORM: EditForm<Cell> = {
-  patchKeys: ['blocked', 'cost', 'area'],
-  editKeys: ['x', 'z', 'blocked', 'cost', 'area'],
-  terrainKeys: ['blocked', 'costs', 'areas', 'closedSides'],
-  cellOf,
-  pushCell,
-};
-
 /** The original package refuses vectors, so a refusal of one has to show the way out. */
 function strictPair(name: string, value: unknown, ignored?: readonly string[]): Cell {
   let fields: Fields;
@@ -111,17 +95,8 @@ export function checkCell(name: string, value: unknown): Cell {
   return strictPair(name, value, CELL_STATE_KEYS);
 }
 
-/** A cell or a world point as most methods take it: anything with an `x` and a `z`. */
-export function checkLoosePair(name: string, value: unknown): Cell {
-  return cellOf(name, object(name, value, 'an object with x and z'));
-}
-
 function writePair(args: ArgWriter, name: string, value: unknown): void {
   pushCell(args, checkPoint(name, value));
-}
-
-export function writeLoosePair(args: ArgWriter, name: string, value: unknown): void {
-  pushCell(args, checkLoosePair(name, value));
 }
 
 export function writeCells(args: ArgWriter, name: string, value: unknown): void {
@@ -140,19 +115,6 @@ export function writeConfig(args: ArgWriter, name: string, value: unknown): void
     .optional('diagonalCost', fields.diagonalCost, writeNumber);
 }
 
-function writeEdge(args: ArgWriter, name: string, value: unknown): void {
-  const { from, to, blocked, twoWay } = record(name, value, ['from', 'to', 'blocked', 'twoWay']);
-  args
-    .add('from', from, writeLoosePair)
-    .add('to', to, writeLoosePair)
-    .add('blocked', blocked, writeBoolean)
-    .optional('twoWay', twoWay, writeBoolean);
-}
-
-export function writeEdges(args: ArgWriter, name: string, value: unknown): void {
-  args.list(name, array(name, value), 'edge', writeEdge);
-}
-
 /** An entry of `links()` will do, whose id is ignored. */
 export function writeLink(args: ArgWriter, name: string, value: unknown): void {
   const { from, to, cost, twoWay, kind } = record(name, value, LINK_KEYS, ['id']);
@@ -164,7 +126,6 @@ export function writeLink(args: ArgWriter, name: string, value: unknown): void {
     .optional('kind', kind, writeNumber);
 }
 
-const writeAreas: Write = numbersWriter('area');
 const writeKinds: Write = numbersWriter('kind');
 
 export function writeAgentFields(args: ArgWriter, fields: Fields): void {
@@ -230,10 +191,6 @@ export function optionArgs(value: unknown, keys: readonly string[]): ArgWriter |
   return args;
 }
 
-function writeGoalCosts(args: ArgWriter, name: string, value: unknown): void {
-  args.list(name, arrayLike(name, value), 'cost', writeNumber);
-}
-
 /** The arguments of `flowField`, and whether the field is live. */
 export function flowFieldArgs(
   goals: unknown,
@@ -246,13 +203,6 @@ export function flowFieldArgs(
     .optional('goalCosts', fields.goalCosts, writeGoalCosts)
     .optional('maxCost', fields.maxCost, writeNumber);
   return [args, args.flag(boolean('live', fields.live ?? false))];
-}
-
-export function visibilityArgs(cell: unknown, radius: unknown, options: unknown = {}): ArgWriter {
-  return new ArgWriter()
-    .add('cell', cell, writeLoosePair)
-    .add('radius', radius, writeNumber)
-    .optional('opaque', record('options', options, ['opaque']).opaque, writeAreas);
 }
 
 /** The arguments of `prepare`, which may be sent many times, and its `maxMs`. */

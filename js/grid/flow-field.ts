@@ -1,6 +1,5 @@
 import type { ResultReader } from '../runtime/codec.js';
-import { wrongType } from '../runtime/validate.js';
-import { checkLoosePair } from './arguments.js';
+import { indexOfPair } from '../cells/pairs.js';
 import type { Cell } from './core.js';
 
 /** The way from every cell to its cheapest goal. Reading it never touches its grid. */
@@ -40,22 +39,15 @@ export function fieldOver(tables: FlowTables, revision: number, width: number): 
   const { costs, steps } = tables;
   const height: number = steps.length / width;
 
-  function indexOf(cell: unknown): number | undefined {
-    const { x, z } = checkLoosePair('cell', cell);
-    if (!Number.isSafeInteger(x)) throw wrongType('cell.x', 'an integer', x);
-    if (!Number.isSafeInteger(z)) throw wrongType('cell.z', 'an integer', z);
-    return x >= 0 && z >= 0 && x < width && z < height ? z * width + x : undefined;
-  }
-
   return {
     costs,
     revision,
     costAt(cell: Cell): number {
-      const index: number | undefined = indexOf(cell);
+      const index: number | undefined = indexOfPair(cell, width, height);
       return index === undefined ? Infinity : costs[index];
     },
     next(cell: Cell): Cell | null {
-      const index: number | undefined = indexOf(cell);
+      const index: number | undefined = indexOfPair(cell, width, height);
       if (index === undefined) return null;
       const dx: number = (steps[index] % 3) - 1;
       const dz: number = Math.floor(steps[index] / 3) - 1;

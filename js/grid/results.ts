@@ -1,9 +1,9 @@
 // Builds a grid's results, in the order of src/wasm/grid/records.rs.
 
 import { type ResultReader, readNumber } from '../runtime/codec.js';
+import { readCell } from '../cells/pairs.js';
 import {
   type Cell,
-  type CellCost,
   type CellState,
   constants,
   type GridLink,
@@ -12,17 +12,12 @@ import {
   type RouteLink,
   type RouteResult,
   type RouteStatus,
-  type TerrainArrays,
   type WorldPoint,
   type WorldXZ,
 } from './core.js';
 
 /** Whether a ray got through, and if not, where it was stopped. */
 export type RaycastResult = { clear: true } | ({ clear: false } & RayHit);
-
-export function readCell(result: ResultReader): Cell {
-  return { x: result.integer(), z: result.integer() };
-}
 
 function readWorldXZ(result: ResultReader): WorldXZ {
   return { x: result.number(), z: result.number() };
@@ -41,15 +36,6 @@ export function readCellState(result: ResultReader): CellState {
   };
 }
 
-/** A loop of its own is faster than `list`, which calls a function for each item. */
-export function readCellCosts(result: ResultReader): CellCost[] {
-  const cells: CellCost[] = new Array(result.integer());
-  for (let index: number = 0; index < cells.length; index++) {
-    cells[index] = { x: result.integer(), z: result.integer(), cost: result.number() };
-  }
-  return cells;
-}
-
 /** The cells of runs along x. */
 export function readCellRuns(result: ResultReader): Cell[] {
   const cells: Cell[] = new Array(result.integer());
@@ -60,16 +46,6 @@ export function readCellRuns(result: ResultReader): Cell[] {
     for (let x: number = first; x < end; x++) cells[index++] = { x, z };
   }
   return cells;
-}
-
-export function readTerrain(result: ResultReader): TerrainArrays {
-  const terrain: TerrainArrays = {
-    blocked: result.typedArray(),
-    costs: result.typedArray(),
-    areas: result.typedArray(),
-  };
-  if (result.boolean()) terrain.closedSides = result.typedArray<Uint8Array>();
-  return terrain;
 }
 
 export function readLink(result: ResultReader): GridLink {

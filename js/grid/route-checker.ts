@@ -11,7 +11,8 @@ import {
   typedArrayKind,
   wrongType,
 } from '../runtime/validate.js';
-import { OPTION_KEYS, writeAgentFields, writeLoosePair } from './arguments.js';
+import { writeLoosePair } from '../cells/pairs.js';
+import { OPTION_KEYS, writeAgentFields } from './arguments.js';
 import { type AgentOptions, constants, type GridCore, instance, type RouteResult } from './core.js';
 import { readRoute } from './results.js';
 

@@ -7,28 +7,24 @@ import {
   writeBytes,
   writeNumber,
 } from '../runtime/codec.js';
-import { checkPatch, editArgs, terrainArgs } from '../runtime/edits.js';
+import { checkPatch, editArgs, readTerrain, terrainArgs } from '../cells/edits.js';
+import { checkLoosePair, EDIT_FORM, readCell, readCellCosts, visibilityArgs, writeEdges, writeLoosePair } from '../cells/pairs.js';
 import { Disposer, Handle, type Reload, type UsingSupport } from '../runtime/lifetime.js';
 import { SlicedSearch } from '../runtime/sliced.js';
 import { copyTypedArray, number } from '../runtime/validate.js';
 import {
   type BatchOptions,
   checkCell,
-  checkLoosePair,
   checkPoint,
-  EDIT_FORM,
   flowFieldArgs,
   OPTION_KEYS,
   optionArgs,
   type PrepareOptions,
   prepareArgs,
   type ReachOptions,
-  visibilityArgs,
   writeCells,
   writeConfig,
-  writeEdges,
   writeLink,
-  writeLoosePair,
   writeOptions,
 } from './arguments.js';
 import {
@@ -65,13 +61,10 @@ import { type LiveFlowField, liveFlowField } from './live-flow-field.js';
 import {
   type RaycastResult,
   readBatch,
-  readCell,
-  readCellCosts,
   readCellRuns,
   readCellState,
   readLink,
   readRaycast,
-  readTerrain,
 } from './results.js';
 import { type CheckRouteOptions, RouteChecker } from './route-checker.js';
 import { readSnapshot, snapshotArgs } from './snapshot.js';

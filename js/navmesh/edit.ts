@@ -1,7 +1,7 @@
 import { ArgWriter } from '../runtime/codec.js';
-import { invalid, WayfinderError } from '../runtime/errors.js';
+import { Committer } from '../runtime/commit.js';
 import type { Handle } from '../runtime/lifetime.js';
-import { callback, number } from '../runtime/validate.js';
+import { number } from '../runtime/validate.js';
 import { writeGeometry, writeLink, writeObstacle, writeShape } from './arguments.js';
 import {
   DraftCore,
@@ -66,22 +66,10 @@ function editOf(handle: Handle<MeshCore>, draft: () => DraftCore): MeshEdit {
   };
 }
 
-/** Lets a callback make edits, commits them unless it throws, and returns the revision. */
-export function runCommit(handle: Handle<MeshCore>, makeEdits: unknown): number {
-  const call: (edit: MeshEdit) => unknown = callback("commit's argument", makeEdits);
-  let draft: DraftCore | undefined = new DraftCore(handle.use());
-  const openDraft = (): DraftCore => {
-    if (draft !== undefined) return draft;
-    throw new WayfinderError('STALE', 'This commit is over. Make edits inside its callback.');
-  };
-  try {
-    const returned: unknown = call(editOf(handle, openDraft));
-    if (returned instanceof Promise) {
-      throw invalid("commit's callback must not be async. Load first, and then commit.");
-    }
-    return handle.use().commit(draft);
-  } finally {
-    draft.free();
-    draft = undefined;
-  }
+export function committerOf(handle: Handle<MeshCore>): Committer<DraftCore> {
+  return new Committer({
+    begin: (): DraftCore => new DraftCore(handle.use()),
+    editOf: (draft: () => DraftCore): MeshEdit => editOf(handle, draft),
+    finish: (draft: DraftCore): number => handle.use().commit(draft),
+  });
 }

@@ -49,7 +49,7 @@ import {
   type WallPoint,
 } from './core.js';
 import { type Corridor, MeshCorridor } from './corridor.js';
-import { type MeshEdit, runCommit } from './edit.js';
+import { committerOf, type MeshEdit } from './edit.js';
 import {
   readExplanation,
   readLinkInfo,
@@ -108,7 +108,7 @@ function evict(core: MeshCore): Reload<MeshCore> {
 /** Convex polygons in 3D, with Y up. Every method is synchronous, and nothing needs to be freed. */
 export class NavMesh extends Disposer {
   readonly #handle: Handle<MeshCore>;
-  #isCommitting: boolean = false;
+  #committer: ReturnType<typeof committerOf> | undefined;
 
   /** Makes an empty tiled world. Add its tiles in a `commit`. */
   constructor(options: NavMeshOptions);
@@ -154,13 +154,8 @@ export class NavMesh extends Disposer {
 
   /** Makes all of the callback's edits or none, and returns the revision. */
   commit(makeEdits: (edit: MeshEdit) => void): number {
-    if (this.#isCommitting) throw invalid('A commit is already under way. Use its edit object.');
-    this.#isCommitting = true;
-    try {
-      return runCommit(this.#handle, makeEdits);
-    } finally {
-      this.#isCommitting = false;
-    }
+    this.#committer ??= committerOf(this.#handle);
+    return this.#committer.run(makeEdits);
   }
 
   /** A nearly cheapest path, which honours area costs. Having none is a status, not an error. */

@@ -5,6 +5,9 @@
  */
 
 export { WayfinderError } from '../runtime/errors.js';
+export type { Field } from '../queries/flow-field.js';
+export type { RouteSearch } from '../queries/map.js';
+export type { Live } from '../runtime/live-field.js';
 export type {
   DiagonalPolicy,
   FaceIsland,
@@ -16,7 +19,7 @@ export type {
   PlanetCellState,
   PlanetConfig,
   PlanetOptions,
-  PlanetRoute,
+  AreaFilter, CellPatch, CellRoute, FieldOptions, NearestCellOptions, QueryOptions, RouteBatch, RouteOptions,
   PlanetSearchMode,
   PlanetSearchOptions,
   PlanetTerrainArrays,
@@ -24,4 +27,4 @@ export type {
   RouteStatus,
   WorldPoint,
 } from './core.js';
-export { Planet } from './planet.js';
+export { Planet, type PlanetRoute } from './planet.js';

@@ -1,16 +1,7 @@
 // Builds a planet's results, in the order of src/wasm/planet/records.rs.
 
-import { type ResultReader, readNumber, readPoint } from '../runtime/codec.js';
-import {
-  constants,
-  type FaceIsland,
-  type IslandGraph,
-  type IslandLink,
-  type PlanetCell,
-  type PlanetCellState,
-  type PlanetRoute,
-  type PlanetTerrainArrays,
-} from './core.js';
+import type { ResultReader } from '../runtime/codec.js';
+import type { FaceIsland, IslandGraph, IslandLink, PlanetCell } from './core.js';
 
 export function readCell(result: ResultReader): PlanetCell {
   return { face: result.integer(), x: result.integer(), z: result.integer() };
@@ -28,24 +19,8 @@ function readLink(result: ResultReader): IslandLink {
   };
 }
 
-export function readCellState(result: ResultReader): PlanetCellState {
-  const { face, x, z } = readCell(result);
-  return { face, x, z, blocked: result.boolean(), cost: result.number() };
-}
-
-export function readTerrain(result: ResultReader): PlanetTerrainArrays {
-  return { blocked: result.typedArray(), costs: result.typedArray() };
-}
-
-export function readRoute(result: ResultReader): PlanetRoute {
-  return {
-    status: result.variant(constants.routeStatuses),
-    cells: result.list(readCell),
-    points: result.list(readPoint),
-    cost: result.optional(readNumber),
-    visited: result.integer(),
-    revision: result.number(),
-  };
+export function readCellCosts(result: ResultReader): (PlanetCell & { cost: number })[] {
+  return result.list((): PlanetCell & { cost: number } => ({ face: result.integer(), x: result.integer(), z: result.integer(), cost: result.number() }));
 }
 
 export function readIslandGraph(result: ResultReader): IslandGraph {

@@ -183,6 +183,9 @@ export function numbersWriter(entryName: string): Write {
   };
 }
 
+export const writeAreas: Write = /* @__PURE__ */ numbersWriter('area');
+export const writeGoalCosts: Write = /* @__PURE__ */ numbersWriter('cost');
+
 export const FILTER_KEYS: readonly string[] = ['costs', 'exclude', 'linkKinds'];
 
 /** A record of costs by area, as a list of pairs. */

@@ -5,7 +5,7 @@ import { type Core, Disposer, type Evict, Handle, type Reload } from './lifetime
 import type { Instance } from './loader.js';
 import { number } from './validate.js';
 
-interface MapCore<World> extends Core {
+export interface SearchSource<World> extends Core {
   readonly generation: number;
   checkGeneration(generation: number): void;
   beginPath(args: number): SearchCore<World>;
@@ -18,7 +18,7 @@ interface SearchCore<World> extends Core {
   takeOver(generation: number, replayBudget: number): void;
 }
 
-function begin<World extends MapCore<World>>(
+function begin<World extends SearchSource<World>>(
   instance: Instance,
   args: Opaque,
   map: World,
@@ -30,7 +30,7 @@ function begin<World extends MapCore<World>>(
  * An evicted search keeps only its arguments and how far it got, and a new one takes over. These
  * functions must hold no map, or an abandoned search would keep that alive.
  */
-function evictor<World extends MapCore<World>>(
+function evictor<World extends SearchSource<World>>(
   instance: Instance,
   args: Opaque,
   generation: number,
@@ -47,7 +47,7 @@ function evictor<World extends MapCore<World>>(
   };
 }
 
-export class SlicedSearch<World extends MapCore<World>, Result> extends Disposer {
+export class SlicedSearch<World extends SearchSource<World>, Result> extends Disposer {
   readonly #instance: Instance;
   readonly #map: Handle<World>;
   readonly #handle: Handle<SearchCore<World>, World>;

@@ -75,6 +75,11 @@ export function number(name: string, value: unknown): number {
   return value;
 }
 
+export function safeInteger(name: string, value: unknown): number {
+  if (!Number.isSafeInteger(value)) throw wrongType(name, 'an integer', value);
+  return value as number;
+}
+
 export function boolean(name: string, value: unknown): boolean {
   if (typeof value !== 'boolean') throw wrongType(name, 'true or false', value);
   return value;
@@ -254,6 +259,6 @@ export function copyAreas(name: string, value: unknown, length: number): Uint8Ar
   return copyCells(name, value, length, Uint8Array, byteReader('area', 63));
 }
 
-export function copySides(name: string, value: unknown, length: number): Uint8Array {
-  return copyCells(name, value, length, Uint8Array, byteReader('closedSides', 15));
+export function copySides(name: string, value: unknown, length: number, most: number = 15): Uint8Array {
+  return copyCells(name, value, length, Uint8Array, byteReader('closedSides', most));
 }

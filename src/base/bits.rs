@@ -30,6 +30,11 @@ impl Bits {
         memory::zero_some(&mut self.bytes, count)
     }
 
+    /// Adds clear bits until there are at least `length`.
+    pub fn extend_to(&mut self, length: usize) -> AllocResult {
+        self.bytes.extend_to(length.div_ceil(8) + 2 * MARGIN, 0)
+    }
+
     pub fn get(&self, index: u32) -> bool {
         self.bytes[MARGIN + (index / 8) as usize] >> (index % 8) & 1 == 1
     }

@@ -88,6 +88,15 @@ impl Error {
         self.after(&[list.into(), "[".into(), index.into(), "]: ".into()])
     }
 
+    /// Puts `name.` before a message that opens with a field, if the record has a name.
+    #[cold]
+    pub fn in_field_of(self, name: Option<&'static str>) -> Self {
+        match name {
+            Some(name) => self.after(&[name.into(), ".".into()]),
+            None => self,
+        }
+    }
+
     /// Puts some words before the message.
     #[cold]
     pub fn after(self, opening: &[Part]) -> Self {

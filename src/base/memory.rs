@@ -16,7 +16,7 @@ impl From<OutOfMemory> for Error {
 }
 
 /// Fails while the reserve for small allocations is spent.
-fn check_reserve() -> AllocResult {
+pub fn check_reserve() -> AllocResult {
     #[cfg(target_arch = "wasm32")]
     if !super::reserve::is_intact() {
         return Err(OutOfMemory);

@@ -2,6 +2,7 @@
 
 pub mod bits;
 pub mod check;
+pub mod edit_log;
 pub mod error;
 pub mod filter;
 pub mod jagged_array;

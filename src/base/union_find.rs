@@ -4,7 +4,7 @@
 //! Invariant: no member is below its parent, so the root of a set is its lowest member, whatever the
 //! order of the unions.
 
-use super::memory::{self, AllocResult};
+use super::memory::{self, AllocResult, Growable};
 
 pub struct UnionFind {
     parents: Vec<u32>,
@@ -14,6 +14,15 @@ impl UnionFind {
     /// `count` sets of one.
     pub fn new(count: u32) -> AllocResult<Self> {
         Ok(Self { parents: memory::collected(0..count)? })
+    }
+
+    /// Adds sets of one until there are `count` members.
+    pub fn extend_to(&mut self, count: u32) -> AllocResult {
+        (self.parents.len() as u32..count).try_for_each(|member| self.parents.try_push(member))
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.parents.heap_bytes()
     }
 
     pub fn find(&mut self, mut member: u32) -> u32 {

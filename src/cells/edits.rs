@@ -1,10 +1,10 @@
 //! Atomic edits: everything is checked and all memory taken before the first cell changes.
 
 use super::{
-    CellAddress, CellData, CellPatch, Layout, Terrain, TerrainPatch, check_sides, check_weight,
+    CellAddress, CellData, CellPatch, Layout, Terrain, TerrainPatch, check_weight, next_revision,
 };
 use crate::base::bits::Bits;
-use crate::base::check::{self, MAX_SAFE_INTEGER};
+use crate::base::check;
 use crate::base::error::{Result, error};
 use crate::base::memory;
 use crate::search::Node;
@@ -71,12 +71,14 @@ impl Terrain {
                 "The terrain needs at least one list, such as blocked or costs."
             ));
         }
-        self.check_list("blocked", blocked, |flag| {
+        self.check_list("blocked", blocked, &|flag| {
             check::integer("blocked", flag.into(), 0.0, 1.0).map(drop)
         })?;
-        self.check_list("costs", costs, |weight| check_weight("cost", weight).map(drop))?;
-        self.check_list("areas", areas, |area| check::area("area", area.into()).map(drop))?;
-        self.check_list("closedSides", closed_sides, |sides| check_sides(sides.into()).map(drop))?;
+        self.check_list("costs", costs, &|weight| check_weight("cost", weight).map(drop))?;
+        self.check_list("areas", areas, &|area| check::area("area", area.into()).map(drop))?;
+        self.check_list("closedSides", closed_sides, &|sides| {
+            self.check_sides(sides.into()).map(drop)
+        })?;
 
         let change_at = |terrain: &Self, index: usize| {
             let node = terrain.layout.node_at(index as u32);
@@ -96,7 +98,7 @@ impl Terrain {
         &self,
         name: &'static str,
         list: &Option<Vec<T>>,
-        check: fn(T) -> Result<()>,
+        check: &dyn Fn(T) -> Result<()>,
     ) -> Result<()> {
         let Some(list) = list else {
             return Ok(());
@@ -170,7 +172,7 @@ impl Terrain {
         if changed == 0 {
             return Ok(());
         }
-        self.revision = self.next_revision()?;
+        self.revision = next_revision(self.revision)?;
         if changed > ALWAYS_UPDATED + self.layout.size() / CELLS_PER_UPDATE {
             listener.clear();
         }
@@ -183,16 +185,6 @@ impl Terrain {
             }
         }
         Ok(())
-    }
-
-    pub fn next_revision(&self) -> Result<f64> {
-        if self.revision < MAX_SAFE_INTEGER {
-            return Ok(self.revision + 1.0);
-        }
-        Err(error!(
-            LimitReached,
-            "The revision is used up. Restore a snapshot that has a lower one."
-        ))
     }
 }
 

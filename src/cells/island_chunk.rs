@@ -12,26 +12,38 @@ use crate::search::Node;
 /// A chunk's row is one window of a bit set.
 pub const SIDE: u32 = WINDOW;
 
+/// What parts two open cells that touch.
+pub trait ThinWalls {
+    /// Whether there is no step either way between a cell and the next in one of the eight directions.
+    fn is_wall(&self, node: Node, direction: usize) -> bool;
+}
+
+impl ThinWalls for ClosedSteps {
+    fn is_wall(&self, node: Node, direction: usize) -> bool {
+        let [leaving, entering] = self.masks()[node as usize];
+        (leaving & entering) >> direction & 1 == 1
+    }
+}
+
 /// What joins cells into islands.
 #[derive(Clone, Copy)]
 pub struct Connections<'a> {
     pub open: &'a Bits,
-    /// `None` if no step is closed.
-    pub closed: Option<&'a ClosedSteps>,
+    /// `None` if every step between open cells exists.
+    pub walls: Option<&'a dyn ThinWalls>,
     pub links: Option<&'a LinkIndex>,
 }
 
 impl<'a> Connections<'a> {
     pub fn among(open: &'a Bits) -> Self {
-        Self { open, closed: None, links: None }
+        Self { open, walls: None, links: None }
     }
 
     /// Whether a step to a neighbour is closed both ways.
     pub fn is_walled(&self, node: Node, step: (i32, i32)) -> bool {
-        let both = self.closed.map(|closed| closed.masks()[node as usize]).zip(direction_of(step));
-        both.is_some_and(|([leaving, entering], direction)| {
-            (leaving & entering) >> direction & 1 == 1
-        })
+        self.walls
+            .zip(direction_of(step))
+            .is_some_and(|(walls, direction)| walls.is_wall(node, direction))
     }
 }
 
@@ -100,7 +112,7 @@ impl Chunk {
             let first = layout.node(corner) + above.row * layout.stride;
             let mut columns =
                 above.start.max(below.start.saturating_sub(1))..above.end.min(below.end + 1);
-            steps.closed.is_none()
+            steps.walls.is_none()
                 || columns.any(|x| {
                     (-slack..slack + 1).any(|across| {
                         (below.start..below.end).contains(&x.wrapping_add_signed(across))
@@ -148,7 +160,7 @@ fn find_runs(steps: Connections, layout: &Layout, corner: Position) -> AllocResu
         while cells != 0 {
             let start = cells.trailing_zeros();
             let mut end = start + (cells >> start).trailing_ones();
-            if steps.closed.is_some() {
+            if steps.walls.is_some() {
                 end = (start + 1..end).find(|x| steps.is_walled(first + x, (-1, 0))).unwrap_or(end);
             }
             runs.try_push(Run { row, start, end })?;

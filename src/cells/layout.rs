@@ -144,6 +144,7 @@ pub struct Layout {
     /// From a node to the one in the next row.
     pub stride: u32,
     stride_reciprocal: u64,
+    pitch_reciprocal: u64,
 }
 
 impl Layout {
@@ -161,6 +162,7 @@ impl Layout {
             faces,
             stride,
             stride_reciprocal: (1u64 << RECIPROCAL_BITS).div_ceil(stride.into()),
+            pitch_reciprocal: (1u64 << RECIPROCAL_BITS).div_ceil(face_pitch.into()),
         }
     }
 
@@ -183,6 +185,12 @@ impl Layout {
         Position { x: (node - row * self.stride) as i32 - 1, z: row as i32 - 1 }
     }
 
+    /// The face that a row is on.
+    #[inline(always)]
+    pub fn face_of(&self, row: u32) -> u32 {
+        ((u64::from(row) * self.pitch_reciprocal) >> RECIPROCAL_BITS) as u32
+    }
+
     /// The node of a row-major index.
     pub fn node_at(&self, index: u32) -> Node {
         let row = index / self.width;
@@ -190,18 +198,16 @@ impl Layout {
     }
 
     /// The row-major index of a cell's node.
+    #[inline(always)]
     pub fn index(&self, node: Node) -> u32 {
         let Position { x, z } = self.position(node);
-        (z as u32 - self.rows_between(z as u32, self.face_pitch)) * self.width + x as u32
+        (z as u32 - self.face_of(z as u32) * (self.face_pitch - self.face_height)) * self.width
+            + x as u32
     }
 
     fn row_start(&self, row: u32) -> Node {
-        (row + self.rows_between(row, self.face_height) + 1) * self.stride + 1
-    }
-
-    /// How many blocked rows lie between the faces before a row, counting `per_face` rows to each.
-    fn rows_between(&self, row: u32, per_face: u32) -> u32 {
-        if row < per_face { 0 } else { row / per_face * (self.face_pitch - self.face_height) }
+        let face = if row < self.face_height { 0 } else { row / self.face_height };
+        (row + face * (self.face_pitch - self.face_height) + 1) * self.stride + 1
     }
 
     /// From a node to its neighbour in each of the [`DIRECTIONS`].

@@ -5,7 +5,8 @@
 
 use super::{ClosedSteps, DIRECTIONS, DiagonalPolicy, Layout};
 use crate::base::bits::Bits;
-use crate::search::Node;
+use crate::search::{Node, NodeState, Store};
+use wide::f64x2;
 
 /// Cells and the directed steps between neighbours: a map as the algorithms in this folder see it.
 pub trait CellGraph {
@@ -130,6 +131,31 @@ pub fn around(node: Node, stride: u32, three_from: impl Fn(Node) -> [f64; 3]) ->
     let beside = three_from(node - 1);
     let below = three_from(node + stride - 1);
     [beside[2], below[2], below[1], below[0], beside[0], above[0], above[1], above[2]]
+}
+
+/// The costs of eight steps from a cell that was reached at `cost`, and a bit for each that beats what
+/// `store` knows, or with `OR_TIES` equals it. All are compared into a mask, because a branch for each is
+/// mispredicted too often.
+#[inline(always)]
+pub fn relax_around<const OR_TIES: bool>(
+    store: &impl Store,
+    node: Node,
+    stride: u32,
+    cost: f64,
+    steps: &[f64; 8],
+) -> ([f64; 8], u8) {
+    let known =
+        around(node, stride, |first| store.three_states(first).map(NodeState::cost_to_beat));
+    let (mut costs, mut improved) = ([0.0; 8], 0);
+    for first in [0, 2, 4, 6] {
+        let pair = |values: &[f64; 8]| f64x2::from_array([values[first], values[first + 1]]);
+        let totals = f64x2::splat(cost) + pair(steps);
+        [costs[first], costs[first + 1]] = totals.to_array();
+        let beats =
+            if OR_TIES { totals.simd_le(pair(&known)) } else { totals.simd_lt(pair(&known)) };
+        improved |= (beats.to_bitmask() as u8) << first;
+    }
+    (costs, improved)
 }
 
 #[cfg(test)]

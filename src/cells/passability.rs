@@ -6,7 +6,7 @@
 //! Invariant: outside a query, a bit is set exactly when every cell that the agent would cover from
 //! there is open and in no excluded area, and no side between two of them is closed either way.
 
-use super::island_chunk::Connections;
+use super::island_chunk::{Connections, ThinWalls};
 use super::{
     ClosedSteps, DiagonalPolicy, Island, Islands, Layout, Link, LinkIndex, Moves, Position, Rect,
     Sides, Terrain,
@@ -70,12 +70,7 @@ impl Passability {
         policy: DiagonalPolicy,
     ) -> AllocResult<Self> {
         let layout = terrain.layout;
-        let mut open = terrain.open.try_clone()?;
-        if footprint.excluded != 0 {
-            for node in layout.nodes().filter(|&node| !admits(terrain, footprint, node)) {
-                open.set(node, false);
-            }
-        }
+        let mut open = terrain.admitted(footprint.excluded)?;
         for _ in 1..footprint.size {
             open.erode(1);
             open.erode(layout.stride);
@@ -136,7 +131,8 @@ impl Passability {
         mut on_change: impl FnMut(&Self, Position),
     ) {
         let (footprint, cell) = (self.footprint, self.layout.position(changed));
-        let (is_admitted, sides) = (admits(terrain, footprint, changed), Sides::of(terrain));
+        let (is_admitted, sides) =
+            (terrain.admits(footprint.excluded, changed), Sides::of(terrain));
         footprint.each_covering(cell, |at| {
             let node = self.layout.node(at);
             let mut is_open = is_admitted && fits(terrain, footprint, node);
@@ -211,8 +207,8 @@ impl Passability {
     }
 
     fn connections(&mut self) -> (&mut Islands, Connections<'_>) {
-        let closed = Some(&self.closed).filter(|closed| !closed.is_empty());
-        (&mut self.islands, Connections { open: &self.open, closed, links: self.links.as_deref() })
+        let walls = (!self.closed.is_empty()).then_some(&self.closed as &dyn ThinWalls);
+        (&mut self.islands, Connections { open: &self.open, walls, links: self.links.as_deref() })
     }
 
     /// The islands as they were last brought up to date.
@@ -250,14 +246,12 @@ impl Passability {
     }
 }
 
-fn admits(terrain: &Terrain, footprint: Footprint, node: Node) -> bool {
-    terrain.open.get(node) && footprint.excluded >> terrain.areas.get(node) & 1 == 0
-}
-
 /// The scan meets the blocked border, and stops, before it could leave the grid.
 fn fits(terrain: &Terrain, footprint: Footprint, at: Node) -> bool {
     let mut rows = (0..footprint.size).map(|row| at + row * terrain.layout.stride);
-    rows.all(|first| (first..first + footprint.size).all(|node| admits(terrain, footprint, node)))
+    rows.all(|first| {
+        (first..first + footprint.size).all(|node| terrain.admits(footprint.excluded, node))
+    })
 }
 
 #[cfg(test)]

@@ -1,9 +1,8 @@
-//! The part of a binary save that grids and planets share: the terrain. See `docs/saves.md`.
+//! The part of a binary save that the maps of cells share: the terrain. See `docs/saves.md`.
 
-use super::{
-    CellLayer, DiagonalPolicy, Layout, Links, Terrain, check_revision, check_sides, check_weight,
-};
+use super::{CellLayer, DiagonalPolicy, Layout, Links, Terrain, check_revision, check_weight};
 use crate::base::bits::{Bits, low_bits};
+use crate::base::check;
 use crate::base::error::Result;
 use crate::base::memory::AllocResult;
 use crate::base::palette::{PackedValues, Palette, Run};
@@ -69,6 +68,7 @@ impl<'a> TerrainReader<'a> {
             weights: read_layer(self.weights, &layout, |weight| check_weight("cost", weight))?,
             areas: CellLayer::new(0, layout.node_count()),
             sides: CellLayer::new(0, layout.node_count()),
+            side_count: 4,
             links: Links::default(),
             marks: None,
         })
@@ -97,22 +97,27 @@ where
     Box::new(rows.flat_map(|row| row.chunk_by(T::eq)).map(|run| (run[0].into(), run.len())))
 }
 
-pub fn read_layer<T: Copy + PartialEq>(
+pub fn read_areas(values: PackedValues, layout: &Layout) -> Result<CellLayer<u8>> {
+    read_layer(values, layout, |area| check::area("area", area))
+}
+
+fn read_layer<T: Copy + PartialEq>(
     mut values: PackedValues,
     layout: &Layout,
     check: fn(f64) -> Result<T>,
 ) -> Result<CellLayer<T>> {
     let mut layer = CellLayer::new(check(values.next_value()?)?, layout.node_count());
     if !values.are_all_equal() {
-        read_cells(&mut layer, values, &mut layout.nodes().skip(1), check)?;
+        read_cells(&mut layer, values, &mut layout.nodes().skip(1), &check)?;
     }
     Ok(layer)
 }
 
 /// Unlike another layer, this one holds 0 on the border, and wherever it takes no memory.
-pub fn read_sides(values: PackedValues, layout: &Layout) -> Result<CellLayer<u8>> {
+pub fn read_sides(values: PackedValues, terrain: &Terrain) -> Result<CellLayer<u8>> {
+    let layout = &terrain.layout;
     let mut layer = CellLayer::new(0, layout.node_count());
-    read_cells(&mut layer, values, &mut layout.nodes(), check_sides)?;
+    read_cells(&mut layer, values, &mut layout.nodes(), &|sides| terrain.check_sides(sides))?;
     Ok(layer)
 }
 
@@ -120,7 +125,7 @@ fn read_cells<T: Copy + PartialEq>(
     layer: &mut CellLayer<T>,
     mut values: PackedValues,
     nodes: &mut impl Iterator<Item = Node>,
-    check: fn(f64) -> Result<T>,
+    check: &dyn Fn(f64) -> Result<T>,
 ) -> Result<()> {
     for node in nodes {
         let value = check(values.next_value()?)?;

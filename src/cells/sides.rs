@@ -13,8 +13,10 @@ use crate::base::error::Result;
 use crate::base::memory::{AllocResult, Growable};
 use crate::search::Node;
 
-pub fn check_sides(sides: f64) -> Result<u8> {
-    Ok(check::integer("closedSides", sides, 0.0, 15.0)? as u8)
+impl Terrain {
+    pub fn check_sides(&self, sides: f64) -> Result<u8> {
+        Ok(check::integer("closedSides", sides, 0.0, ((1 << self.side_count) - 1).into())? as u8)
+    }
 }
 
 /// The closed sides of all cells. Directions index `DIRECTIONS`, and those of sides are even.

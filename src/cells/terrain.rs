@@ -1,6 +1,6 @@
 //! What the cells hold. Everything else that a map keeps is derived from this.
 
-use super::{Layout, Links};
+use super::{Layout, Links, TerrainArrays};
 use crate::base::bits::Bits;
 use crate::base::memory::{self, AllocResult, Growable};
 use crate::search::Node;
@@ -65,7 +65,7 @@ pub struct CellData {
     pub blocked: bool,
     pub weight: f64,
     pub area: u8,
-    /// A bit for each side that it cannot be left by: +x, +z, −x and −z, from the lowest.
+    /// A bit for each side that it cannot be left by. A square's are +x, +z, −x and −z, from the lowest.
     pub sides: u8,
 }
 
@@ -77,6 +77,8 @@ pub struct Terrain {
     pub weights: CellLayer<f64>,
     pub areas: CellLayer<u8>,
     pub sides: CellLayer<u8>,
+    /// How many sides a cell has.
+    pub side_count: u8,
     pub links: Links,
     /// Scratch for finding a cell that one batch names twice. All clear between edits.
     pub marks: Option<Bits>,
@@ -96,6 +98,7 @@ impl Terrain {
             weights: CellLayer::new(weight, layout.node_count()),
             areas: CellLayer::new(0, layout.node_count()),
             sides: CellLayer::new(0, layout.node_count()),
+            side_count: 4,
             links: Links::default(),
             marks: None,
         })
@@ -130,6 +133,36 @@ impl Terrain {
     /// 1 for each blocked cell and 0 for each open one, in row-major order.
     pub fn blocked_flags(&self) -> AllocResult<Vec<u8>> {
         memory::collected(self.layout.nodes().map(|node| u8::from(!self.open.get(node))))
+    }
+
+    /// Those of every cell, row by row, if any side is closed.
+    pub fn closed_sides(&self) -> AllocResult<Option<Vec<u8>>> {
+        (!self.sides.is_all(0)).then(|| self.sides.to_rows(&self.layout)).transpose()
+    }
+
+    pub fn to_arrays(&self) -> AllocResult<TerrainArrays> {
+        Ok(TerrainArrays {
+            blocked: self.blocked_flags()?,
+            costs: self.weights.to_rows(&self.layout)?,
+            areas: self.areas.to_rows(&self.layout)?,
+            closed_sides: self.closed_sides()?,
+        })
+    }
+
+    /// Whether a cell is open, and in none of the areas that have a bit in `excluded`.
+    pub fn admits(&self, excluded: u64, node: Node) -> bool {
+        self.open.get(node) && excluded >> self.areas.get(node) & 1 == 0
+    }
+
+    /// The same for every cell.
+    pub fn admitted(&self, excluded: u64) -> AllocResult<Bits> {
+        let mut open = self.open.try_clone()?;
+        if excluded != 0 {
+            for node in self.layout.nodes().filter(|&node| !self.admits(excluded, node)) {
+                open.set(node, false);
+            }
+        }
+        Ok(open)
     }
 
     pub fn heap_bytes(&self) -> usize {

@@ -52,6 +52,22 @@ impl Bounds {
         intersects_along(0) & intersects_along(1) & intersects_along(2)
     }
 
+    /// How far a point lies outside, along each axis.
+    pub fn gap_to(&self, point: Point) -> Point {
+        let gap = |axis| {
+            let (below, above) =
+                (self.min.axis(axis) - point.axis(axis), point.axis(axis) - self.max.axis(axis));
+            if below > 0.0 {
+                below
+            } else if above > 0.0 {
+                above
+            } else {
+                0.0
+            }
+        };
+        [0, 1, 2].map(gap).into()
+    }
+
     /// The largest coordinate in XZ, which is what rounding errors scale with.
     pub fn magnitude(&self) -> f64 {
         self.min.x.abs().max(self.max.x.abs()).max(self.min.z.abs().max(self.max.z.abs()))

@@ -3,6 +3,9 @@
 //! Y is up. Whatever ends in `_xz` is measured on the ground plane alone, and "left" is the side on
 //! which +z lies, seen along +x. A parameter `t` runs from 0 to 1 along an edge.
 
+// The shared queries use only points, boxes and the BVH.
+#![cfg_attr(not(any(feature = "bake", feature = "grid", feature = "navmesh")), allow(dead_code))]
+
 mod bounds;
 mod bvh;
 mod edge;

@@ -3,7 +3,10 @@
 use super::WorldXZ;
 use crate::base::check;
 use crate::base::error::Result;
-use crate::cells::{Cell, DiagonalPolicy, LIMITS, Layout, Position, WorldPoint, check_weight};
+use crate::cells::{
+    Cell, DiagonalPolicy, Layout, Position, WorldPoint, check_cell_size, check_origin, check_side,
+    check_weight,
+};
 use serde::Serialize;
 use std::f64::consts::SQRT_2;
 use tsify::Tsify;
@@ -57,22 +60,11 @@ pub struct GridConfig {
 
 impl GridConfig {
     pub fn resolve(options: &WayfinderOptions) -> Result<Self> {
-        let side = |name, cells| check::integer(name, cells, 1.0, LIMITS.dimension.into());
-        let cell_size = options.cell_size.unwrap_or(1.0);
-        let origin = options.origin.unwrap_or_default();
         Ok(Self {
-            width: side("width", options.width)? as u32,
-            height: side("height", options.height)? as u32,
-            cell_size: check::number(
-                "cellSize",
-                cell_size,
-                LIMITS.cell_size_min,
-                LIMITS.cell_size_max,
-            )?,
-            origin: WorldXZ {
-                x: check_coordinate("origin.x", origin.x)?,
-                z: check_coordinate("origin.z", origin.z)?,
-            },
+            width: check_side("width", options.width)?,
+            height: check_side("height", options.height)?,
+            cell_size: check_cell_size(options.cell_size)?,
+            origin: check_origin(options.origin)?,
             diagonal: options.diagonal.unwrap_or_default(),
             default_cost: check_weight("defaultCost", options.default_cost.unwrap_or(1.0))?,
             diagonal_cost: (options.diagonal_cost.filter(|&cost| cost != SQRT_2))
@@ -106,10 +98,6 @@ impl GridConfig {
         ];
         fields.iter().find(|(_, equal)| !equal).map(|(name, _)| *name)
     }
-}
-
-pub(super) fn check_coordinate(name: &'static str, coordinate: f64) -> Result<f64> {
-    check::number(name, coordinate, -LIMITS.coordinate, LIMITS.coordinate)
 }
 
 // Between cells and world coordinates. The order of operations here is part of the contract.

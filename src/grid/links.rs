@@ -4,11 +4,10 @@
 //! have to hold even after the last link is gone.
 
 use super::Grid;
-use super::edges::require_ends;
 use crate::base::check::{self, MAX_SAFE_INTEGER};
 use crate::base::error::{Result, error};
 use crate::base::memory::{self, AllocResult};
-use crate::cells::{Cell, CellAddress, EditListener, Link, Terrain};
+use crate::cells::{Cell, CellAddress, EditListener, Link, Terrain, next_revision, require_ends};
 use tsify::Tsify;
 
 const MAX_LINKS: usize = 1_000_000;
@@ -105,7 +104,7 @@ impl Grid {
         change: &dyn Fn(&mut Terrain) -> Result<Link>,
     ) -> Result<f64> {
         self.edit(|terrain, listeners| {
-            let revision = terrain.next_revision()?;
+            let revision = next_revision(terrain.revision)?;
             let link = change(terrain)?;
             terrain.revision = revision;
             listeners.caches.update_link(terrain, &link, is_added);

@@ -8,7 +8,7 @@
 //! | `caches` | The tables that those algorithms keep between queries |
 //! | `edit_log` | Where the latest edits fell |
 //! | This file | [`Grid`]: its cells, its edits, and the views that it lends |
-//! | `edges`, `links` | The edits between cells |
+//! | `links` | Adding and removing links |
 //! | `route/`, `query/`, `save/` | The rest of its methods. Start at `route/find_path.rs`. |
 //! | `ground/` | What a crowd asks of a grid |
 
@@ -16,7 +16,6 @@ mod agent;
 mod algo;
 mod caches;
 mod config;
-mod edges;
 mod edit_log;
 mod ground;
 mod links;
@@ -30,11 +29,9 @@ mod view;
 
 pub use agent::{AgentFilter, AgentOptions};
 pub use config::{GridConfig, WayfinderOptions};
-pub use edges::EdgeEdit;
 pub use links::{GridLink, GridLinkOptions};
 pub use query::{
-    CellCost, FlowChanges, FlowFieldOptions, FlowTables, LiveField, NearestOptions, RangeOptions,
-    RayHit, VisibilityOptions,
+    FlowChanges, FlowFieldOptions, FlowTables, LiveField, NearestOptions, RangeOptions, RayHit,
 };
 pub use route::{
     GoalSize, PathBatch, PathSearch, ROUTE_STRETCH, Route, RouteCheck, RouteOutline, SearchMode,
@@ -46,17 +43,17 @@ pub use save::{
 };
 pub use types::*;
 
+use crate::base::edit_log::EditLog;
 use crate::base::error::{Result, error};
 use crate::base::memory::AllocResult;
 use crate::cells::{
-    Cell, CellData, CellPatch, EditListener, Footprint, Passability, Terrain, TerrainPatch,
-    WeightStats, WorldPoint,
+    Cell, CellData, CellPatch, EditListener, Footprint, Passability, Position, Terrain,
+    TerrainPatch, WeightStats, WorldPoint, check_coordinate, direction_of,
 };
 use crate::search::{Node, Versioned};
 use agent::Agent;
 use caches::{Caches, Tables, Wanted};
-use config::check_coordinate;
-use edit_log::EditLog;
+use edit_log::EditedBox;
 use view::View;
 
 pub struct Grid {
@@ -65,25 +62,25 @@ pub struct Grid {
     /// Counts edits and restores. Unlike the revision it never goes back, so it tells what is stale.
     generation: f64,
     caches: Caches,
-    edits: EditLog,
+    edits: EditLog<EditedBox>,
 }
 
 /// All that follows one edit, which leads to `generation`.
 struct Listeners<'a> {
     generation: f64,
     caches: &'a mut Caches,
-    edits: &'a mut EditLog,
+    edits: &'a mut EditLog<EditedBox>,
 }
 
 impl EditListener for Listeners<'_> {
     fn update(&mut self, terrain: &Terrain, node: Node, before: CellData) {
         self.caches.update(terrain, node, before);
-        self.edits.record(self.generation, terrain.layout.position(node), &terrain.layout);
+        self.edits.record_cell(self.generation, terrain.layout.position(node), &terrain.layout);
     }
 
     fn clear(&mut self) {
         self.caches.clear();
-        self.edits.forget_through(self.generation);
+        *self.edits = EditLog::starting_at(self.generation);
     }
 }
 
@@ -99,14 +96,14 @@ impl Grid {
             terrain,
             generation: 0.0,
             caches: Caches::default(),
-            edits: EditLog::default(),
+            edits: EditLog::starting_at(0.0),
         }
     }
 
     /// Goes on from a generation, with nothing known of how the terrain came to be as it is.
     pub fn set_generation(&mut self, generation: f64) {
         self.generation = generation;
-        self.edits.forget_through(generation);
+        self.edits = EditLog::starting_at(generation);
     }
 
     pub fn config(&self) -> &GridConfig {
@@ -129,13 +126,7 @@ impl Grid {
     }
 
     pub fn terrain(&self) -> AllocResult<TerrainArrays> {
-        let terrain = &self.terrain;
-        Ok(TerrainArrays {
-            blocked: terrain.blocked_flags()?,
-            costs: terrain.weights.to_rows(&terrain.layout)?,
-            areas: terrain.areas.to_rows(&terrain.layout)?,
-            closed_sides: self.closed_sides()?,
-        })
+        self.terrain.to_arrays()
     }
 
     pub fn world_to_cell(&self, point: WorldXZ) -> Result<Option<Cell>> {
@@ -171,6 +162,20 @@ impl Grid {
 
     pub fn set_terrain(&mut self, patch: &TerrainPatch) -> Result<f64> {
         self.edit(|terrain, listeners| terrain.set_all(patch, listeners))
+    }
+
+    /// Makes all of the edits, in their order, or none.
+    pub fn set_edges(&mut self, edits: &[EdgeEdit]) -> Result<f64> {
+        let side_between = |one: Position, other: Position| {
+            let direction = direction_of((other.x - one.x, other.z - one.z));
+            direction.filter(|direction| direction % 2 == 0).map(|direction| direction / 2)
+        };
+        let advice = "Use addLink() to join cells that are apart.";
+        self.edit(|terrain, listeners| terrain.set_edges(edits, &side_between, advice, listeners))
+    }
+
+    pub fn get_closed_sides(&self, cell: Cell) -> Result<u8> {
+        Ok(self.terrain.sides.get(self.terrain.layout.require(cell)?))
     }
 
     /// Returns the revision.

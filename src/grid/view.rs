@@ -3,11 +3,10 @@
 
 use super::GridConfig;
 use super::agent::Agent;
-use crate::base::check::AREAS;
 use crate::base::memory::{AllocResult, Growable};
 use crate::base::sort::sort_by_key;
 use crate::cells::{
-    Layout, LinkEnd, Moves, Passability, Position, Rect, Terrain, around, direction_of,
+    Layout, LinkEnd, Moves, Passability, Position, Rect, Terrain, Weights, direction_of,
 };
 use crate::search::Node;
 
@@ -38,7 +37,7 @@ impl<'a> View<'a> {
             config,
             terrain,
             layout: terrain.layout,
-            weights: Weights::of(terrain, agent),
+            weights: Weights::of(terrain, agent.factors.as_deref()),
             diagonal: config.diagonal_length(),
             passability,
             avoided: Vec::new(),
@@ -179,54 +178,4 @@ impl Drop for View<'_> {
             self.passability.closed.replace(node, before, &self.layout);
         }
     }
-}
-
-/// The weights that a search reads, with an agent's area costs applied as they are read.
-#[derive(Clone, Copy)]
-pub enum Weights<'a> {
-    Equal(f64),
-    PerCell(&'a [f64]),
-    Filtered(&'a Terrain, &'a [f64; AREAS]),
-}
-
-impl<'a> Weights<'a> {
-    pub fn of(terrain: &'a Terrain, agent: &'a Agent) -> Self {
-        match (&agent.factors, terrain.weights.values()) {
-            (Some(factors), _) => Self::Filtered(terrain, factors),
-            (None, Some(weights)) => Self::PerCell(weights),
-            (None, None) => Self::Equal(terrain.weights.fill),
-        }
-    }
-
-    #[inline(always)]
-    pub fn at(&self, node: Node) -> f64 {
-        match *self {
-            Self::Equal(weight) => weight,
-            Self::PerCell(weights) => weights[node as usize],
-            Self::Filtered(terrain, factors) => filtered(terrain, factors, node),
-        }
-    }
-
-    #[inline(always)]
-    pub fn around(&self, node: Node, stride: u32) -> [f64; 8] {
-        match *self {
-            Self::Equal(weight) => [weight; 8],
-            Self::PerCell(weights) => around(node, stride, |first| {
-                let row = &weights[first as usize..first as usize + 3];
-                [row[0], row[1], row[2]]
-            }),
-            Self::Filtered(terrain, factors) => filtered_around(terrain, factors, node),
-        }
-    }
-}
-
-fn filtered(terrain: &Terrain, factors: &[f64; AREAS], node: Node) -> f64 {
-    terrain.weights.get(node) * factors[usize::from(terrain.areas.get(node)) % AREAS]
-}
-
-/// Kept out of line, so that searches without a filter do not carry it in their loop.
-#[inline(never)]
-fn filtered_around(terrain: &Terrain, factors: &[f64; AREAS], node: Node) -> [f64; 8] {
-    let at = |node| filtered(terrain, factors, node);
-    around(node, terrain.layout.stride, |first| [at(first), at(first + 1), at(first + 2)])
 }

@@ -58,7 +58,7 @@ impl Cube {
 
     pub fn face_cell(&self, node: Node) -> FaceCell {
         let Position { x, z } = self.layout.position(node);
-        let face = z as u32 / self.layout.face_pitch;
+        let face = self.layout.face_of(z as u32);
         FaceCell {
             face: face as usize,
             at: Position { x, z: z - (face * self.layout.face_pitch) as i32 },
@@ -70,13 +70,13 @@ impl Cube {
     }
 
     /// Checks a caller's cell, and gives its node unless it is outside.
-    pub fn locate(&self, cell: PlanetCell, names: [&'static str; 3]) -> Result<Option<Node>> {
+    pub fn locate(&self, cell: PlanetCell) -> Result<Option<Node>> {
         let read = |name, value, count: i32| -> Result<_> {
             let index = check::integer(name, value, -MAX_SAFE_INTEGER, MAX_SAFE_INTEGER)?;
             Ok((0.0..count.into()).contains(&index).then_some(index as i32))
         };
-        let face = read(names[0], cell.face, FACES as i32)?;
-        let at = read(names[1], cell.x, self.side)?.zip(read(names[2], cell.z, self.side)?);
+        let face = read("face", cell.face, FACES as i32)?;
+        let at = read("x", cell.x, self.side)?.zip(read("z", cell.z, self.side)?);
         let face_cell = |(face, (x, z))| FaceCell { face: face as usize, at: Position { x, z } };
         Ok(face.zip(at).map(|found: (i32, _)| self.node(face_cell(found))))
     }
@@ -133,7 +133,7 @@ impl Cube {
 impl CellAddress for PlanetCell {
     fn require(self, layout: &Layout) -> Result<Node> {
         let cube = Cube::over(*layout);
-        cube.locate(self, ["face", "x", "z"])?.ok_or_else(|| {
+        cube.locate(self)?.ok_or_else(|| {
             self.name_in(error!(
                 OutsideGrid,
                 " is not on the planet, where face is 0 to 5, and x and z are 0 to ",

@@ -1,8 +1,9 @@
-//! The planet's terrain as a graph: which steps may be taken, across seams too, and what they cost.
+//! The planet as a graph for one agent: which steps may be taken, across seams too, and what they cost.
 
 use super::PlanetConfig;
 use super::cube::{Cube, FaceCell};
-use crate::cells::{CellGraph, DIRECTIONS, Layout, Moves, Terrain};
+use crate::base::bits::Bits;
+use crate::cells::{CellGraph, DIRECTIONS, Layout, Moves, Weights};
 use crate::search::Node;
 
 /// A point on the unit sphere.
@@ -13,8 +14,13 @@ impl UnitVector {
     #[inline(always)]
     pub fn of(cube: &Cube, face_cell: FaceCell) -> Self {
         let [x, y, z] = cube.centre(face_cell);
-        let scale = 1.0 / (x * x + y * y + z * z).sqrt();
+        let scale = Self::scale_of([x, y, z]);
         Self([x * scale, y * scale, z * scale])
+    }
+
+    #[inline(always)]
+    pub fn scale_of([x, y, z]: [f64; 3]) -> f64 {
+        1.0 / (x * x + y * y + z * z).sqrt()
     }
 
     /// The straight distance.
@@ -28,18 +34,16 @@ impl UnitVector {
 pub struct PlanetGraph<'a> {
     pub cube: Cube,
     pub radius: f64,
-    pub terrain: &'a Terrain,
+    pub open: &'a Bits,
+    pub weights: Weights<'a>,
     on_face: Moves<'a>,
 }
 
 impl<'a> PlanetGraph<'a> {
-    pub fn new(config: &PlanetConfig, terrain: &'a Terrain) -> Self {
-        Self {
-            cube: Cube::over(terrain.layout),
-            radius: config.radius,
-            terrain,
-            on_face: Moves::new(&terrain.open, terrain.layout.stride, config.diagonal),
-        }
+    #[inline(always)]
+    pub fn new(config: &PlanetConfig, cube: Cube, open: &'a Bits, weights: Weights<'a>) -> Self {
+        let on_face = Moves::new(open, cube.layout.stride, config.diagonal);
+        Self { cube, radius: config.radius, open, weights, on_face }
     }
 
     /// A bit for each direction in which a step may enter a cell.
@@ -56,12 +60,12 @@ impl<'a> PlanetGraph<'a> {
     fn moves_on_border(&self, face_cell: FaceCell) -> u8 {
         self.on_face.among(|direction| {
             let next = self.cube.neighbour(face_cell, DIRECTIONS[direction as usize]);
-            next.is_some_and(|next| self.terrain.open.get(self.cube.node(next)))
+            next.is_some_and(|next| self.open.get(self.cube.node(next)))
         })
     }
 
-    pub fn cost_between(&self, entered: Node, from: UnitVector, to: UnitVector) -> f64 {
-        self.weight(entered) * (from.chord_to(to) * self.radius)
+    pub fn length(&self, from: UnitVector, to: UnitVector) -> f64 {
+        from.chord_to(to) * self.radius
     }
 }
 
@@ -76,7 +80,7 @@ impl CellGraph for PlanetGraph<'_> {
     }
 
     fn leaving(&self, node: Node) -> u8 {
-        if self.terrain.open.get(node) { self.moves(node, self.cube.face_cell(node)) } else { 0 }
+        if self.open.get(node) { self.moves(node, self.cube.face_cell(node)) } else { 0 }
     }
 
     fn entering(&self, node: Node) -> u8 {
@@ -88,11 +92,11 @@ impl CellGraph for PlanetGraph<'_> {
     }
 
     fn weight(&self, node: Node) -> f64 {
-        self.terrain.weights.get(node)
+        self.weights.at(node)
     }
 
     fn step_cost(&self, from: Node, to: Node, _: u32) -> f64 {
         let unit_vector = |node| UnitVector::of(&self.cube, self.cube.face_cell(node));
-        self.cost_between(to, unit_vector(from), unit_vector(to))
+        self.weight(to) * self.length(unit_vector(from), unit_vector(to))
     }
 }

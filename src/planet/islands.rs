@@ -6,12 +6,14 @@ use super::PlanetCell;
 use super::cube::{FACES, FaceCell};
 use super::graph::PlanetGraph;
 use crate::base::bits::ones;
+use crate::base::lru::HeapBytes;
 use crate::base::memory::{self, AllocResult, Growable};
 use crate::base::sort::sort_by_key;
 use crate::base::union_find::UnionFind;
 use crate::cells::{
     CellGraph, Connections, DiagonalPolicy, Island, Islands, Layout, Position, border,
 };
+use crate::queries::CellIslands;
 use crate::search::Node;
 use tsify::Tsify;
 
@@ -63,34 +65,33 @@ impl PlanetIslands {
 
     /// The islands of each face, brought up to date.
     pub fn on_faces(&mut self, graph: &PlanetGraph) -> AllocResult<&Islands> {
-        self.on_faces.refresh(Connections::among(&graph.terrain.open))?;
+        self.on_faces.refresh(Connections::among(&graph.open))?;
         Ok(&self.on_faces)
     }
 
-    /// The planet-wide island of a cell, unless it is blocked.
-    pub fn whole_at(&mut self, graph: &PlanetGraph, node: Node) -> AllocResult<Option<Island>> {
-        if !graph.terrain.open.get(node) {
-            return Ok(None);
+    /// Brings the islands of the whole planet up to date.
+    pub fn refresh(&mut self, graph: &PlanetGraph) -> AllocResult {
+        if self.labels.is_none() {
+            let on_faces = self.on_faces(graph)?;
+            let mut sets = UnionFind::new(on_faces.all().len() as u32)?;
+            each_crossing(graph, |from, to| {
+                sets.union(on_faces.number_at(from), on_faces.number_at(to));
+                Ok(())
+            })?;
+            let labels = sets.into_labels();
+            self.wholes = Island::merged(on_faces.all().iter(), &labels)?;
+            self.labels = Some(labels);
         }
-        self.on_faces(graph)?;
-        let Self { on_faces, labels, wholes } = self;
-        let labels = match labels {
-            Some(labels) => labels,
-            none => {
-                let mut sets = UnionFind::new(on_faces.all().len() as u32)?;
-                each_crossing(graph, |from, to| {
-                    sets.union(on_faces.number_at(from), on_faces.number_at(to));
-                    Ok(())
-                })?;
-                let labels = sets.into_labels();
-                *wholes = Island::merged(on_faces.all().iter(), &labels)?;
-                none.insert(labels)
-            }
-        };
-        Ok(Some(wholes[labels[on_faces.number_at(node) as usize] as usize]))
+        Ok(())
     }
 
-    /// What [`whole_at`](Self::whole_at) would cost now, in expanded nodes.
+    /// The planet-wide island of an open cell, after a refresh.
+    pub fn at(&self, node: Node) -> Island {
+        let labels = self.labels.as_deref().unwrap_or_default();
+        self.wholes[labels[self.on_faces.number_at(node) as usize] as usize]
+    }
+
+    /// What a refresh would cost now, in expanded nodes.
     pub fn pending_work(&self, face_size: u32) -> u32 {
         let seam_cells = 20 * face_size;
         if self.labels.is_some() { 0 } else { self.on_faces.pending_work() + seam_cells }
@@ -119,13 +120,17 @@ impl PlanetIslands {
         }
         Ok(IslandGraph { islands, links })
     }
+}
 
-    pub fn invalidate(&mut self, cell: Position) {
+impl CellIslands for PlanetIslands {
+    fn invalidate(&mut self, cell: Position) {
         self.on_faces.invalidate(cell);
         self.labels = None;
     }
+}
 
-    pub fn heap_bytes(&self) -> usize {
+impl HeapBytes for PlanetIslands {
+    fn heap_bytes(&self) -> usize {
         let labels = self.labels.as_ref().map_or(0, Growable::heap_bytes);
         self.on_faces.heap_bytes() + labels + self.wholes.heap_bytes()
     }

@@ -1,6 +1,5 @@
 //! The plain data that goes in and out. The entry's TypeScript types are generated from these.
 
-use crate::cells::{CellPatch, TerrainPatch};
 use tsify::Tsify;
 
 /// A cell of a planet.
@@ -23,12 +22,9 @@ pub struct PlanetCellPatch {
     /// The weight of a step into the cell, from 1 to 1,000.
     #[tsify(optional)]
     pub cost: Option<f64>,
-}
-
-impl From<PlanetCellPatch> for CellPatch {
-    fn from(PlanetCellPatch { blocked, cost }: PlanetCellPatch) -> Self {
-        Self { blocked, cost, area: None }
-    }
+    /// The kind of ground, from 0 to 63, which a `filter` can price or exclude.
+    #[tsify(optional)]
+    pub area: Option<f64>,
 }
 
 /// A cell, and the change to make to it.
@@ -38,12 +34,6 @@ pub struct PlanetCellEdit {
     pub cell: PlanetCell,
     #[serde(flatten)]
     pub patch: PlanetCellPatch,
-}
-
-impl PlanetCellEdit {
-    pub(super) fn split(self) -> (PlanetCell, CellPatch) {
-        (self.cell, self.patch.into())
-    }
 }
 
 /// A cell and its terrain.
@@ -66,12 +56,9 @@ pub struct PlanetTerrainPatch {
     /// Weights from 1 to 1,000.
     #[tsify(optional, type = "ArrayLike<number>")]
     pub costs: Option<Vec<f64>>,
-}
-
-impl From<PlanetTerrainPatch> for TerrainPatch {
-    fn from(PlanetTerrainPatch { blocked, costs }: PlanetTerrainPatch) -> Self {
-        Self { blocked, costs, ..Self::default() }
-    }
+    /// Integers from 0 to 63.
+    #[tsify(optional, type = "ArrayLike<number>")]
+    pub areas: Option<Vec<u8>>,
 }
 
 /// A copy of every cell's contents: face by face, then row by row.
@@ -83,4 +70,7 @@ pub struct PlanetTerrainArrays {
     /// Each cell's weight.
     #[tsify(type = "Float64Array")]
     pub costs: Vec<f64>,
+    /// Each cell's area. Absent if all are 0.
+    #[tsify(optional, type = "Uint8Array")]
+    pub areas: Vec<u8>,
 }

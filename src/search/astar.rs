@@ -248,6 +248,8 @@ mod tests {
     fn every_queue_and_store_finds_the_cheapest_costs_in_any_slices() {
         equals_bellman_ford::<_, DenseStore>(BucketQueue::default());
         equals_bellman_ford::<_, PagedStore>(Heap::default());
-        equals_bellman_ford::<_, DenseStore>(DialQueue::for_steps(1.0, 26.0).unwrap().unwrap());
+        equals_bellman_ford::<_, DenseStore>(
+            DialQueue::for_steps(1.0, 26.0, 26.0).unwrap().unwrap(),
+        );
     }
 }

@@ -12,6 +12,9 @@ use crate::base::memory::{self, AllocResult, Growable};
 /// Past this, the queue would spend its time on empty buckets.
 const MAX_BUCKETS: f64 = 2000.0;
 
+/// With more to a usual step, most of the buckets would be empty.
+const MAX_BUCKETS_PER_STEP: f64 = 100.0;
+
 #[derive(Default)]
 pub struct DialQueue {
     buckets_per_unit: f64,
@@ -24,11 +27,11 @@ pub struct DialQueue {
 
 impl DialQueue {
     /// `None` if the steps differ too widely for this queue.
-    pub fn for_steps(min_step: f64, max_step: f64) -> AllocResult<Option<Self>> {
+    pub fn for_steps(min_step: f64, usual_step: f64, max_step: f64) -> AllocResult<Option<Self>> {
         // A little narrower than a step, to be safe from rounding.
         let buckets_per_unit = 1.001 / min_step;
         let reach = max_step * buckets_per_unit;
-        if !(0.0..MAX_BUCKETS).contains(&reach) {
+        if !(0.0..MAX_BUCKETS).contains(&reach) || usual_step > MAX_BUCKETS_PER_STEP * min_step {
             return Ok(None);
         }
         let buckets = memory::filled(Vec::new(), (reach as usize + 3).next_power_of_two())?;

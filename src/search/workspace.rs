@@ -1,6 +1,7 @@
 //! The scratch memory that all blocking searches on all maps share.
 
-use super::{BucketQueue, DenseStore, Search};
+use super::{BucketQueue, DenseStore, DialQueue, Frontier, Search};
+use crate::base::memory::AllocResult;
 use std::cell::RefCell;
 
 /// The fastest pairing, for a search that runs to its end in one call.
@@ -31,4 +32,17 @@ fn give_back(search: Box<BlockingSearch>) {
             *place = Some(search);
         }
     });
+}
+
+/// Lends the store of `search` to a search on another queue.
+pub fn with_dial(
+    dial: DialQueue,
+    search: &mut BlockingSearch,
+    job: impl FnOnce(&mut Search<DialQueue, DenseStore>) -> AllocResult,
+) -> AllocResult {
+    let mut unsorted = Search::default();
+    unsorted.frontier = Frontier { queue: dial, store: std::mem::take(&mut search.frontier.store) };
+    let outcome = job(&mut unsorted);
+    search.frontier.store = unsorted.frontier.store;
+    outcome
 }

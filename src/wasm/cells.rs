@@ -1,11 +1,38 @@
-//! The records that grids and planets share. `js/runtime/edits.ts` writes the patches.
+//! The records that the maps of cells share. `js/cells` is the other half.
 
-use crate::cells::{CellPatch, DiagonalPolicy, RouteStatus, TerrainPatch, WorldPoint};
-use crate::wasm::codec::{ArgReader, Decode, Element, TypedArray, decode, encode, enums};
+use crate::base::error::Result;
+use crate::cells::{
+    Cell, CellPatch, DiagonalPolicy, EdgeEdit, RouteStatus, TerrainArrays, TerrainPatch,
+    WorldPoint, WorldXZ,
+};
+use crate::wasm::codec::{
+    Address, ArgReader, Decode, Element, TypedArray, decode, encode, enums, write_result,
+};
 
 enums!(DiagonalPolicy, RouteStatus);
-decode!(CellPatch { blocked, cost, area });
-encode!(WorldPoint { x, y, z });
+
+decode! {
+    Cell { x, z }
+    WorldXZ { x, z }
+    CellPatch { blocked, cost, area }
+    EdgeEdit { from, to, blocked, two_way }
+}
+
+encode! {
+    Cell { x, z }
+    WorldPoint { x, y, z }
+}
+
+pub fn write_terrain(
+    TerrainArrays { blocked, costs, areas, closed_sides }: TerrainArrays,
+) -> Result<Address> {
+    write_result(&(
+        TypedArray(blocked),
+        TypedArray(costs),
+        TypedArray(areas),
+        closed_sides.map(TypedArray),
+    ))
+}
 
 fn optional_array<T: Element>(args: &mut ArgReader) -> Option<Vec<T>> {
     args.read::<Option<_>>().map(|TypedArray(values)| values)

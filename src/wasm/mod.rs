@@ -12,24 +12,30 @@
     allow(dead_code, unused_imports, unused_macros)
 )]
 
-#[cfg(any(feature = "grid", feature = "planet"))]
+#[cfg(any(feature = "grid", feature = "queries"))]
 mod cells;
 mod codec;
 #[cfg(any(feature = "grid", feature = "navmesh"))]
 mod crowd;
-#[cfg(any(feature = "bake", feature = "grid", feature = "navmesh"))]
+#[cfg(any(feature = "bake", feature = "grid", feature = "navmesh", feature = "queries"))]
 mod geometry;
+#[cfg(feature = "queries")]
+mod queries;
 #[cfg(any(feature = "bake", feature = "tilemap"))]
 mod shapes;
-#[cfg(any(feature = "grid", feature = "navmesh"))]
+#[cfg(any(feature = "grid", feature = "navmesh", feature = "queries"))]
 mod sliced;
 
 #[cfg(feature = "bake")]
 mod bake;
+#[cfg(feature = "graph")]
+mod graph;
 #[cfg(feature = "grid")]
 mod grid;
 #[cfg(feature = "grid-graph")]
 mod grid_graph;
+#[cfg(feature = "hex")]
+mod hex;
 #[cfg(feature = "navmesh")]
 mod navmesh;
 #[cfg(feature = "planet")]
@@ -57,6 +63,10 @@ pub fn constants() -> Result<Object> {
     grid::add_constants(&constants)?;
     #[cfg(feature = "grid-graph")]
     grid_graph::add_constants(&constants)?;
+    #[cfg(feature = "graph")]
+    graph::add_constants(&constants)?;
+    #[cfg(feature = "hex")]
+    hex::add_constants(&constants)?;
     #[cfg(feature = "navmesh")]
     navmesh::add_constants(&constants)?;
     #[cfg(feature = "planet")]

@@ -9,6 +9,7 @@ import { rustImports } from '../support/package/rust-imports.js';
 
 const KERNEL = ['base', 'search'];
 const CELLS = [...KERNEL, 'cells'];
+const QUERIES = [...CELLS, 'geometry', 'queries'];
 
 /** For each folder, the others that it may use. */
 const RUST = {
@@ -19,7 +20,10 @@ const RUST = {
   cells: KERNEL,
   crowd: ['base', 'geometry'],
   grid: [...CELLS, 'crowd', 'geometry'],
-  planet: [...CELLS, 'hierarchy'],
+  queries: [...CELLS, 'geometry'],
+  hex: QUERIES,
+  graph: QUERIES,
+  planet: [...QUERIES, 'hierarchy'],
   grid_graph: KERNEL,
   shapes: ['base'],
   tilemap: ['base', 'shapes'],
@@ -31,10 +35,14 @@ RUST.wasm = Object.keys(RUST);
 const TYPESCRIPT = {
   runtime: ['generated'],
   crowd: ['generated', 'runtime'],
-  grid: ['generated', 'runtime', 'crowd'],
+  cells: ['generated', 'runtime'],
+  queries: ['generated', 'runtime', 'cells'],
+  grid: ['generated', 'runtime', 'cells', 'crowd'],
   'grid-graph': ['generated', 'runtime'],
   navmesh: ['generated', 'runtime', 'crowd'],
-  planet: ['generated', 'runtime'],
+  hex: ['generated', 'runtime', 'cells', 'queries'],
+  graph: ['generated', 'runtime', 'queries'],
+  planet: ['generated', 'runtime', 'cells', 'queries'],
   tilemap: ['generated', 'runtime', 'grid-graph'],
   bake: ['generated', 'runtime', 'navmesh'],
 };

@@ -45,13 +45,13 @@ test('edits are atomic, and arrays run face by face and then row by row', () => 
     [{ ...good, z: 3 }, 'OUTSIDE_GRID', /0 to 2/],
     [{ ...good, face: 0.5 }, 'INVALID_INPUT', /face must be an integer/],
     [{ ...CELL, cost: 0 }, 'INVALID_INPUT', /cost/],
-    [{ ...CELL, area: 1 }, 'INVALID_INPUT', /"area"/],
+    [{ ...CELL, area: 64 }, 'INVALID_INPUT', /area must be/],
     [CELL, 'INVALID_INPUT', /at least one field/],
   ]) {
     assertRefused(() => planet.setCells([good, bad]), code, message);
   }
   assertRefused(() => planet.setTerrain({ costs: [1] }), 'INVALID_INPUT', /54 cells/);
-  assertRefused(() => planet.setTerrain({ areas: new Uint8Array(54) }), 'INVALID_INPUT', /"areas"/);
+  assertRefused(() => planet.setTerrain({ closedSides: [] }), 'INVALID_INPUT', /"closedSides"/);
   assert.deepEqual([planet.terrain(), planet.revision], [before, 1]);
 });
 

@@ -9,7 +9,7 @@
 //! *down* to whole numbers. So the heuristic follows from the terrain alone, and is consistent, which a
 //! search that does not reopen cells relies on. Rounding the sums would not be consistent.
 
-use super::dynamic_dijkstra::{CostTable, DynamicDijkstra, Metric};
+use super::dynamic_dijkstra::{Metric, Steps, notice_cell};
 use super::goals::{GoalShape, Goals};
 use super::nearest_reachable::nearest_on_island;
 use crate::base::lru::HeapBytes;
@@ -17,7 +17,7 @@ use crate::base::memory::{self, AllocResult, Growable};
 use crate::cells::{Island, Layout, Position, Rect};
 use crate::grid::agent::AgentProfile;
 use crate::grid::view::View;
-use crate::search::Node;
+use crate::search::{CostTable, DynamicDijkstra, Node};
 use wide::i32x4;
 
 /// Table units for a straight step into a cell of weight 1.
@@ -143,7 +143,7 @@ impl Landmarks {
             placed: Vec::new(),
             changes: Vec::new(),
             noticed: [0; MAX_TABLES],
-            repair: DynamicDijkstra::new(layout)?,
+            repair: DynamicDijkstra::new(layout.node_count())?,
             in_repair: None,
             is_lost: false,
         })
@@ -174,7 +174,7 @@ impl Landmarks {
             self.costs.values = memory::with_capacity(self.costs.full_length(&self.layout))?;
             let address = self.costs.values.as_ptr().addr();
             self.costs.first = address.wrapping_neg() / size_of::<i32>() % MAX_TABLES;
-            self.repair = DynamicDijkstra::new(self.layout)?;
+            self.repair = DynamicDijkstra::new(self.layout.node_count())?;
             (self.sources, self.placed, self.changes) = Default::default();
             (self.noticed, self.in_repair, self.is_lost) = ([0; MAX_TABLES], None, false);
         }
@@ -259,7 +259,7 @@ impl Landmarks {
             };
             self.in_repair = Some(table);
             for &node in &self.changes[self.noticed[table]..] {
-                self.repair.notice(view, node)?;
+                notice_cell(&mut self.repair, view, node)?;
             }
             self.noticed[table] = self.changes.len();
 
@@ -271,7 +271,7 @@ impl Landmarks {
                 max_cost: (NONE - 1).into(),
             };
             let mut costs = Table { costs: &mut self.costs, sources: &self.sources, table };
-            if !self.repair.run(view, metric, &mut costs, &mut budget)? {
+            if !self.repair.run(&Steps::new(view, metric), &mut costs, &mut budget)? {
                 return Ok(false);
             }
             self.in_repair = None;

@@ -6,10 +6,9 @@
 
 use crate::base::bits::{Bits, ones};
 use crate::base::memory::{AllocResult, OutOfMemory};
-use crate::cells::{DIRECTIONS, DiagonalPolicy, Layout, Moves, Position, around};
-use crate::grid::view::{View, Weights};
-use crate::search::{Estimate, Frontier, Node, NodeState, Queue, Space, Store};
-use wide::f64x2;
+use crate::cells::{DIRECTIONS, DiagonalPolicy, Layout, Moves, Position, Weights, relax_around};
+use crate::grid::view::View;
+use crate::search::{Estimate, Frontier, Node, Queue, Space, Store};
 
 /// What a search is after, and which way it runs.
 pub trait Objective {
@@ -133,19 +132,8 @@ impl<G: Objective> GridSpace<'_, G> {
             self.weights.around(node, stride)
         };
         let step_costs = costs_of_entering(weights, self.cell_size, self.diagonal);
-        let known = around(node, stride, |first| {
-            frontier.store.three_states(first).map(NodeState::cost_to_beat)
-        });
-
-        // All eight are compared into a mask, because a branch for each is mispredicted too often.
-        let mut costs = [0.0; 8];
-        let mut improved = 0;
-        for first in [0, 2, 4, 6] {
-            let pair = |values: &[f64; 8]| f64x2::from_array([values[first], values[first + 1]]);
-            let totals = f64x2::splat(cost) + pair(&step_costs);
-            [costs[first], costs[first + 1]] = totals.to_array();
-            improved |= (totals.simd_lt(pair(&known)).to_bitmask() as u8) << first;
-        }
+        let (costs, improved) =
+            relax_around::<false>(&frontier.store, node, stride, cost, &step_costs);
 
         let here = self.layout.position(node);
         let moves = directions

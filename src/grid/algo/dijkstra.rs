@@ -10,11 +10,8 @@ use crate::base::memory::AllocResult;
 use crate::cells::WeightStats;
 use crate::grid::view::View;
 use crate::search::{
-    BlockingSearch, DenseStore, DialQueue, Frontier, Heap, Node, PagedStore, Search, UNLIMITED,
+    BlockingSearch, DialQueue, Heap, Node, PagedStore, Search, UNLIMITED, with_dial,
 };
-
-/// With more to a usual step, most of Dial's buckets would be empty.
-const MAX_BUCKETS_PER_STEP: f64 = 100.0;
 
 /// Sees each reached node with its cost, and says whether to stop.
 pub type Visitor<'a> = &'a mut dyn FnMut(Node, f64) -> AllocResult<bool>;
@@ -78,28 +75,16 @@ impl Dijkstra {
     /// The quicker queue, if the options and the weights allow it. A link may cost less than any step.
     fn dial(self, view: &View, weights: WeightStats) -> AllocResult<Option<DialQueue>> {
         let unit = view.config.cell_size;
-        let cheapest_step = weights.min_weight * unit;
-        if self.sorted
-            || view.passability.links.is_some()
-            || weights.typical_max() * unit > MAX_BUCKETS_PER_STEP * cheapest_step
-        {
+        if self.sorted || view.passability.links.is_some() {
             return Ok(None);
         }
-        DialQueue::for_steps(cheapest_step, weights.max_weight * unit * view.diagonal)
+        let usual = weights.typical_max() * unit;
+        DialQueue::for_steps(
+            weights.min_weight * unit,
+            usual,
+            weights.max_weight * unit * view.diagonal,
+        )
     }
-}
-
-/// Lends the store of `search` to a search on another queue.
-fn with_dial(
-    dial: DialQueue,
-    search: &mut BlockingSearch,
-    job: impl FnOnce(&mut Search<DialQueue, DenseStore>) -> AllocResult,
-) -> AllocResult {
-    let mut unsorted = Search::default();
-    unsorted.frontier = Frontier { queue: dial, store: std::mem::take(&mut search.frontier.store) };
-    let outcome = job(&mut unsorted);
-    search.frontier.store = unsorted.frontier.store;
-    outcome
 }
 
 struct Visiting<'a> {

@@ -1,31 +1,13 @@
-//! Keeps a table of cheapest costs from some sources up to date through edits (Ramalingam and Reps, "On
-//! the Computational Complexity of Dynamic Graph Problems", 1996). It forgets each cost that no
-//! neighbour bears out any more, and then spreads costs from the rim of that gap and from the edits.
-//! So it works only on the cells whose cost changes, and their neighbours.
+//! The grid as `search/dynamic_dijkstra.rs` sees it, which keeps landmarks and live flow fields up to date.
 //!
-//! Invariant: a cost that is too low belongs to a suspect, or rests on one. A cost that a neighbour or
-//! a source could lower belongs to a candidate, or that neighbour is queued. With all three lists
-//! empty, the table is the one that Dijkstra's algorithm gives, to the bit. The work can be paused
-//! anywhere, and further edits noticed in between. A link may cost nothing, so only an offer from a
-//! strictly cheaper cell bears a cost out: cells cannot then vouch for each other in a ring.
+//! Invariant: a changed cell changes only the steps within the 3 × 3 square around it, and its own links.
 
 use super::astar::costs_of_entering;
-use crate::base::bits::{Bits, ones};
-use crate::base::memory::{AllocResult, Growable};
-use crate::cells::{DIRECTIONS, Layout};
+use crate::base::bits::ones;
+use crate::base::memory::AllocResult;
+use crate::cells::DIRECTIONS;
 use crate::grid::view::View;
-use crate::search::{BucketQueue, Entry, Node, Queue};
-
-/// The costs that are kept up. They begin infinite.
-pub trait CostTable {
-    /// Infinite without a route. It is asked about the blocked border around the grid too.
-    fn get(&self, node: Node) -> f64;
-
-    fn set(&mut self, node: Node, cost: f64);
-
-    /// What an open cell costs as a source, or infinity if it is none.
-    fn source_cost(&self, node: Node) -> f64;
-}
+use crate::search::{CostTable, DynamicDijkstra, Node, Spread};
 
 /// What the costs in a table mean.
 #[derive(Clone, Copy)]
@@ -42,144 +24,26 @@ pub struct Metric {
     pub max_cost: f64,
 }
 
-/// The work that is left to do on one table. After an error, the table must be made anew.
-pub struct DynamicDijkstra {
-    layout: Layout,
-    suspects: Vec<Node>,
-    candidates: Vec<Node>,
-    queue: Box<BucketQueue>,
-    is_queued: Bits,
-    /// Orders the entries of one bucket as they came, so that the queue has nothing to sort.
-    pushes: u32,
+/// Notes a cell that has changed in any way, or begun or ceased to be a source.
+pub fn notice_cell(dijkstra: &mut DynamicDijkstra, view: &View, changed: Node) -> AllocResult {
+    let (layout, middle) = (view.layout, view.layout.position(changed));
+    let around = DIRECTIONS.iter().chain(&[(0, 0)]).map(|&step| middle.moved(step, 1));
+    let around = around.filter(|&cell| layout.contains(cell)).map(|cell| layout.node(cell));
+    let mut nodes = around.chain(view.link_ends(changed).iter().map(|link| link.other));
+    nodes.try_for_each(|node| dijkstra.notice(node))
 }
 
-impl DynamicDijkstra {
-    pub fn new(layout: Layout) -> AllocResult<Self> {
-        Ok(Self {
-            layout,
-            suspects: Vec::new(),
-            candidates: Vec::new(),
-            queue: Box::default(),
-            is_queued: Bits::new(layout.node_count())?,
-            pushes: 0,
-        })
-    }
-
-    /// Notes a cell that has changed in any way, or begun or ceased to be a source.
-    pub fn notice(&mut self, view: &View, changed: Node) -> AllocResult {
-        let (layout, middle) = (self.layout, self.layout.position(changed));
-        let around = DIRECTIONS.iter().chain(&[(0, 0)]).map(|&step| middle.moved(step, 1));
-        let around = around.filter(|&cell| layout.contains(cell)).map(|cell| layout.node(cell));
-        for node in around.chain(view.link_ends(changed).iter().map(|link| link.other)) {
-            self.suspects.try_push(node)?;
-            self.candidates.try_push(node)?;
-        }
-        Ok(())
-    }
-
-    /// Notes a source of a table that is still empty, which is less work than [`notice`](Self::notice).
-    pub fn add_source(&mut self, source: Node) -> AllocResult {
-        self.candidates.try_push(source)
-    }
-
-    /// Works on up to `budget` cells, takes those off it, and says whether the table is now right.
-    pub fn run(
-        &mut self,
-        view: &View,
-        metric: Metric,
-        table: &mut impl CostTable,
-        budget: &mut u32,
-    ) -> AllocResult<bool> {
-        let steps = Steps { view, metric, offsets: self.layout.offsets() };
-        while *budget > 0 {
-            if let Some(node) = self.suspects.pop() {
-                self.forget_if_unfounded(&steps, table, node)?;
-            } else if let Some(node) = self.candidates.pop() {
-                let cost = steps.best_offer(table, node, f64::INFINITY);
-                self.lower(metric, table, node, cost)?;
-            } else if let Some(node) = self.queue.pop(|node| self.is_queued.get(node))? {
-                self.is_queued.set(node, false);
-                let (cost, (moves, costs)) = (table.get(node), steps.of(node, metric.backward));
-                for direction in ones(moves.into()) {
-                    let next = steps.neighbour(node, direction);
-                    self.lower(metric, table, next, cost + costs[direction as usize % 8])?;
-                }
-                for (next, step) in steps.links(node, metric.backward) {
-                    self.lower(metric, table, next, cost + step)?;
-                }
-            } else {
-                self.queue.clear();
-                self.suspects.clear_for_reuse();
-                self.candidates.clear_for_reuse();
-                self.pushes = 0;
-                return Ok(true);
-            }
-            *budget -= 1;
-        }
-        Ok(false)
-    }
-
-    fn forget_if_unfounded(
-        &mut self,
-        steps: &Steps,
-        table: &mut impl CostTable,
-        node: Node,
-    ) -> AllocResult {
-        let cost = table.get(node);
-        if cost == f64::INFINITY || steps.best_offer(table, node, cost) <= cost {
-            return Ok(());
-        }
-        table.set(node, f64::INFINITY);
-        self.candidates.try_push(node)?;
-        let (moves, costs) = steps.of(node, steps.metric.backward);
-        let mut suspect = |next, step| {
-            let may_rest_on_it = (cost + step..f64::INFINITY).contains(&table.get(next));
-            if may_rest_on_it { self.suspects.try_push(next) } else { Ok(()) }
-        };
-        for direction in ones(moves.into()) {
-            suspect(steps.neighbour(node, direction), costs[direction as usize % 8])?;
-        }
-        for (next, step) in steps.links(node, steps.metric.backward) {
-            suspect(next, step)?;
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn lower(
-        &mut self,
-        metric: Metric,
-        table: &mut impl CostTable,
-        node: Node,
-        cost: f64,
-    ) -> AllocResult {
-        if cost >= table.get(node) || cost > metric.max_cost {
-            return Ok(());
-        }
-        table.set(node, cost);
-        self.is_queued.set(node, true);
-        self.pushes = self.pushes.wrapping_add(1);
-        // No step costs less than a unit, so only by a link can a cell lower one of its own bucket.
-        let bucket = ((cost - metric.min_cost) / metric.unit).floor().abs();
-        self.queue.push(Entry::new(bucket, self.pushes, node))
-    }
-
-    pub fn heap_bytes(&self) -> usize {
-        size_of::<BucketQueue>()
-            + self.suspects.heap_bytes()
-            + self.candidates.heap_bytes()
-            + self.queue.heap_bytes()
-            + self.is_queued.heap_bytes()
-    }
-}
-
-struct Steps<'a> {
+pub struct Steps<'a> {
     view: &'a View<'a>,
     metric: Metric,
     offsets: [i32; 8],
 }
 
-impl Steps<'_> {
+impl<'a> Steps<'a> {
+    pub fn new(view: &'a View, metric: Metric) -> Self {
+        Self { view, metric, offsets: view.layout.offsets() }
+    }
+
     fn neighbour(&self, node: Node, direction: u32) -> Node {
         node.wrapping_add_signed(self.offsets[direction as usize % 8])
     }
@@ -204,8 +68,34 @@ impl Steps<'_> {
             (link.other, if self.metric.rounds_down { cost.floor() } else { cost })
         })
     }
+}
 
-    /// The least that a cell costs as a source, or by way of another that costs under `limit`.
+impl Spread for Steps<'_> {
+    #[inline(always)]
+    fn each_onward(
+        &self,
+        node: Node,
+        mut visit: impl FnMut(Node, f64) -> AllocResult,
+    ) -> AllocResult {
+        let (moves, costs) = self.of(node, self.metric.backward);
+        for direction in ones(moves.into()) {
+            visit(self.neighbour(node, direction), costs[direction as usize % 8])?;
+        }
+        for (next, step) in self.links(node, self.metric.backward) {
+            visit(next, step)?;
+        }
+        Ok(())
+    }
+
+    /// No step costs less than a unit, so only by a link can a cell lower one of its own priority.
+    fn priority(&self, cost: f64) -> f64 {
+        ((cost - self.metric.min_cost) / self.metric.unit).floor().abs()
+    }
+
+    fn max_cost(&self) -> f64 {
+        self.metric.max_cost
+    }
+
     #[inline(never)]
     fn best_offer(&self, table: &impl CostTable, node: Node, limit: f64) -> f64 {
         if !self.view.is_open(node) {
@@ -229,6 +119,7 @@ impl Steps<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::cells::Layout;
     use crate::grid::agent::Agent;
     use crate::grid::test_map::Map;
 
@@ -261,14 +152,14 @@ mod tests {
                 Metric { backward: false, unit, rounds_down: false, min_cost: 0.0, max_cost };
             let costs = vec![f64::INFINITY; layout.node_count()];
             let mut table = FromOne(layout.node_at(source as u32), costs);
-            let mut dijkstra = DynamicDijkstra::new(layout).unwrap();
+            let mut dijkstra = DynamicDijkstra::new(layout.node_count()).unwrap();
             dijkstra.add_source(table.0).unwrap();
             for _ in 0..30 {
                 let edited = map.edit_at_random(random, &mut grid);
                 let view = grid.view(&agent, None).unwrap();
-                dijkstra.notice(&view, layout.node_at(edited as u32)).unwrap();
+                notice_cell(&mut dijkstra, &view, layout.node_at(edited as u32)).unwrap();
                 let mut budget = if random.bool() { random.u32(..200) } else { u32::MAX };
-                if dijkstra.run(&view, metric, &mut table, &mut budget).unwrap() {
+                if dijkstra.run(&Steps::new(&view, metric), &mut table, &mut budget).unwrap() {
                     let expected = map.costs_from(source).into_iter().map(|cost| {
                         if cost > max_cost || map.blocked[source] { f64::INFINITY } else { cost }
                     });

@@ -6,16 +6,13 @@
 //! depend on the end from which it is drawn. An opaque cell is seen if any of its middle line is lit.
 
 use crate::base::bits::Bits;
-use crate::base::memory::{AllocResult, Growable};
-use crate::cells::{DIRECTIONS, Position, Rect, Sides, Terrain};
+use crate::base::memory::AllocResult;
+use crate::cells::{DIRECTIONS, Lit, Position, Rect, Sector, Sides, Terrain};
 use crate::search::Node;
 
 /// A thin wall's shadow is wider by this, so that a line which touches the wall is stopped. Slopes that
 /// differ at all do so by over ten times as much.
 const MARGIN: f64 = 1e-9;
-
-/// From one slope to a greater one. A slope is columns to the side, for each row of depth.
-type Sector = (f64, f64);
 
 /// A bit for each cell of `bounds`, row by row.
 pub struct Visible {
@@ -64,12 +61,7 @@ struct Quadrant<'a> {
 
 impl Quadrant<'_> {
     fn scan(&self, range: u32, visible: &mut Visible) -> AllocResult {
-        let mut lit = Lit {
-            sectors: Vec::new(),
-            spare: Vec::new(),
-            columns: (-self.extent(6), self.extent(2)),
-        };
-        lit.sectors.try_push((-1.0, 1.0))?;
+        let mut lit = Lit::new((-1.0, 1.0), (-self.extent(6), self.extent(2)))?;
         for depth in 1..self.extent(0) + 1 {
             if let Some(sides) = &self.sides {
                 self.pass_thin_walls(sides, depth, &mut lit)?;
@@ -89,7 +81,7 @@ impl Quadrant<'_> {
                 }
                 shadow.map(|shadow| self.joined_to_walls(shadow, depth, column))
             })?;
-            if lit.sectors.is_empty() {
+            if lit.is_dark() {
                 break;
             }
         }
@@ -158,44 +150,5 @@ impl Quadrant<'_> {
             }
         }
         shadow
-    }
-}
-
-struct Lit {
-    sectors: Vec<Sector>,
-    spare: Vec<Sector>,
-    /// The first and last that there are.
-    columns: (i32, i32),
-}
-
-impl Lit {
-    /// Shows `shadow_of` each column of a row that is in or beside a sector, and cuts out what it returns.
-    /// A later column's shadow must not begin before an earlier one's.
-    #[inline(always)]
-    fn shade(
-        &mut self,
-        depth: i32,
-        mut shadow_of: impl FnMut(i32, Sector) -> Option<Sector>,
-    ) -> AllocResult {
-        self.spare.clear();
-        for &(low, high) in &self.sectors {
-            let column_at = |slope: f64| (slope * f64::from(depth)).floor() as i32;
-            let mut from = low;
-            for column in (column_at(low) - 1).max(self.columns.0)
-                ..(column_at(high) + 2).min(self.columns.1) + 1
-            {
-                if let Some((left, right)) = shadow_of(column, (low, high)) {
-                    if from < left && from < high {
-                        self.spare.try_push((from, left.min(high)))?;
-                    }
-                    from = from.max(right);
-                }
-            }
-            if from < high {
-                self.spare.try_push((from, high))?;
-            }
-        }
-        std::mem::swap(&mut self.sectors, &mut self.spare);
-        Ok(())
     }
 }

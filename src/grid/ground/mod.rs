@@ -219,7 +219,7 @@ impl Ground for Grid {
             high: cell_of(self.in_cells(bounds.max)),
         };
         self.edits.after(generation).is_none_or(|edits| {
-            edits.iter().any(|edit| {
+            edits.iter().any(|(_, edit)| {
                 let [low, high] = edit.covering(Footprint::CELL);
                 near.gap(Rect { low, high }.grown(1, 1)) == (0, 0)
             })

@@ -5,20 +5,16 @@
 
 use super::{FlowFieldOptions, FlowLinks, FlowTables};
 use crate::base::bits::{Bits, ones};
-use crate::base::check;
-use crate::base::error::{Result, error};
+use crate::base::error::Result;
 use crate::base::memory::{self, AllocResult, Growable};
-use crate::cells::{Cell, CellLayer, DIRECTIONS, Layout, LinkEnd, Position, WeightStats};
+use crate::cells::{Cell, DIRECTIONS, FlowGoals, LinkEnd, Position, WeightStats};
 use crate::grid::Grid;
 use crate::grid::agent::Agent;
 use crate::grid::algo::astar::costs_of_entering;
 use crate::grid::algo::dijkstra::Dijkstra;
-use crate::grid::algo::dynamic_dijkstra::{CostTable, DynamicDijkstra, Metric};
+use crate::grid::algo::dynamic_dijkstra::{Metric, Steps, notice_cell};
 use crate::grid::view::View;
-use crate::search::{Node, Store, UNLIMITED, with_search};
-
-/// Even at the smallest cell size, a step from here still raises a cost.
-const MAX_GOAL_COST: f64 = 1e12;
+use crate::search::{CostTable, DynamicDijkstra, Node, Store, UNLIMITED, with_search};
 
 /// A repair gives way to a rebuild after this much work, and more in proportion to the field.
 const MIN_REPAIR_BUDGET: u32 = 2000;
@@ -46,9 +42,7 @@ pub struct LiveField {
 }
 
 struct Table {
-    goals: Vec<Node>,
-    is_goal: Bits,
-    goal_costs: CellLayer<f64>,
+    goals: FlowGoals,
     costs: Vec<f64>,
     /// How many cells have a route.
     reached: u32,
@@ -74,7 +68,7 @@ impl CostTable for Table {
     }
 
     fn source_cost(&self, node: Node) -> f64 {
-        if self.is_goal.get(node) { self.goal_costs.get(node) } else { f64::INFINITY }
+        self.goals.cost(node)
     }
 }
 
@@ -95,16 +89,21 @@ impl LiveField {
     /// Only checks and keeps the arguments. The first update does the work.
     pub fn new(grid: &Grid, goals: &[Cell], options: &FlowFieldOptions) -> Result<Self> {
         let layout = &grid.terrain.layout;
-        let table = Table::new(layout, goals, options.goal_costs.as_deref())?;
-        let least = if options.goal_costs.is_some() { f64::NEG_INFINITY } else { 0.0 };
-        let max_cost = options.max_cost.unwrap_or(f64::INFINITY);
+        let goals = FlowGoals::new(
+            layout.node_count(),
+            (goals.len(), &|index| layout.locate(goals[index], ["x", "z"])),
+            options.goal_costs.as_deref(),
+            options.max_cost,
+        )?;
         let metric = Metric {
             backward: true,
             unit: grid.config.cell_size,
             rounds_down: false,
-            min_cost: table.goals.iter().map(|&goal| table.source_cost(goal)).fold(0.0, f64::min),
-            max_cost: check::number("maxCost", max_cost, least, f64::INFINITY)?,
+            min_cost: goals.min_cost,
+            max_cost: goals.max_cost,
         };
+        let (costs, touched) = (Vec::new(), Vec::new());
+        let table = Table { goals, costs, reached: 0, touched, is_listed: Bits::new(0)? };
         let agent = Agent::new(&options.agent, layout)?;
         Ok(Self { agent, metric, generation: None, table, dijkstra: None })
     }
@@ -127,16 +126,16 @@ impl LiveField {
         let weights = grid.weight_stats(&self.agent)?;
         let view = grid.view(&self.agent, None)?;
         let (layout, table) = (view.layout, &mut self.table);
-        let mut dijkstra = DynamicDijkstra::new(layout)?;
+        let mut dijkstra = DynamicDijkstra::new(layout.node_count())?;
         (table.reached, table.touched) = (0, Vec::new());
         table.is_listed = Bits::new(layout.node_count())?;
         table.costs.clear();
         table.costs.extend_to(layout.node_count(), f64::INFINITY)?;
-        if table.goal_costs.values().is_none() && self.metric.max_cost == f64::INFINITY {
+        if table.goals.are_free() && self.metric.max_cost == f64::INFINITY {
             table.fill_by_kernel(&view, weights)?;
         } else {
-            table.goals.iter().try_for_each(|&goal| dijkstra.add_source(goal))?;
-            while !dijkstra.run(&view, self.metric, table, &mut { UNLIMITED })? {}
+            table.goals.nodes.iter().try_for_each(|&goal| dijkstra.add_source(goal))?;
+            while !dijkstra.run(&Steps::new(&view, self.metric), table, &mut { UNLIMITED })? {}
         }
         self.dijkstra = Some(dijkstra);
         let mut field = FlowTables::new(&layout)?;
@@ -155,7 +154,7 @@ impl LiveField {
             return Ok(None);
         };
         let mut changed = Vec::new();
-        for edit in edits {
+        for (_, edit) in edits {
             let [low, high] = edit.covering(self.agent.footprint);
             for z in low.z.max(0)..=high.z {
                 for x in low.x.max(0)..=high.x {
@@ -165,14 +164,14 @@ impl LiveField {
         }
 
         let view = grid.view(&self.agent, None)?;
-        changed.iter().try_for_each(|&node| dijkstra.notice(&view, node))?;
+        changed.iter().try_for_each(|&node| notice_cell(&mut dijkstra, &view, node))?;
         let table = &mut self.table;
         let link_count = view.passability.links.as_ref().map_or(0, |links| links.count());
         let mut budget = MIN_REPAIR_BUDGET + table.reached / 2;
         loop {
             // The work on one cell sets the costs of its eight neighbours, and of any that it links to.
             table.touched.make_room((8 * SLICE + link_count) as usize)?;
-            let is_done = dijkstra.run(&view, self.metric, table, &mut { SLICE })?;
+            let is_done = dijkstra.run(&Steps::new(&view, self.metric), table, &mut { SLICE })?;
             if table.touched.len() == table.touched.capacity() {
                 return Ok(None);
             }
@@ -189,55 +188,17 @@ impl LiveField {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        let Table { goals, is_goal, goal_costs, costs, touched, .. } = &self.table;
+        let Table { goals, costs, touched, is_listed, .. } = &self.table;
         let lists = goals.heap_bytes() + touched.heap_bytes() + self.agent.heap_bytes();
-        let layers = 2 * is_goal.heap_bytes() + goal_costs.heap_bytes() + costs.heap_bytes();
+        let layers = is_listed.heap_bytes() + costs.heap_bytes();
         lists + layers + self.dijkstra.as_ref().map_or(0, DynamicDijkstra::heap_bytes)
     }
 }
 
 impl Table {
-    /// Goals outside are passed over, and one that is named twice has its lower cost.
-    fn new(layout: &Layout, goals: &[Cell], costs: Option<&[f64]>) -> Result<Self> {
-        if let Some(costs) = costs.filter(|costs| costs.len() != goals.len()) {
-            return Err(error!(
-                InvalidInput,
-                "goalCosts must have an entry for each of ",
-                goals.len(),
-                " goals, but has ",
-                costs.len(),
-                "."
-            ));
-        }
-        let mut table = Self {
-            goals: memory::with_capacity(goals.len())?,
-            is_goal: Bits::new(layout.node_count())?,
-            goal_costs: CellLayer::new(0.0, layout.node_count()),
-            costs: Vec::new(),
-            reached: 0,
-            touched: Vec::new(),
-            is_listed: Bits::new(0)?,
-        };
-        for (index, &goal) in goals.iter().enumerate() {
-            let node = layout.locate(goal, ["x", "z"]);
-            let node = node.map_err(|error| error.in_entry("goals", index))?;
-            // Adding zero turns -0 into 0.
-            let cost = costs.map_or(0.0, |costs| costs[index] + 0.0);
-            check::number("cost", cost, -MAX_GOAL_COST, MAX_GOAL_COST)
-                .map_err(|error| error.in_entry("goalCosts", index))?;
-            if let Some(node) = node.filter(|&node| cost < table.source_cost(node)) {
-                table.goal_costs.make_room_for(cost)?;
-                table.goal_costs.set(node, cost);
-                table.is_goal.set(node, true);
-                table.goals.push(node);
-            }
-        }
-        Ok(table)
-    }
-
     /// The search kernel gives the same costs sooner, but knows neither goals' costs nor a limit.
     fn fill_by_kernel(&mut self, view: &View, weights: WeightStats) -> AllocResult {
-        let mut goals = memory::collected(self.goals.iter().copied())?;
+        let mut goals = memory::collected(self.goals.nodes.iter().copied())?;
         goals.retain(|&goal| view.is_open(goal));
         with_search(|search| {
             Dijkstra::fill_backward(view, weights, &goals, search)?;

@@ -11,6 +11,5 @@ mod visibility;
 pub use flow_field::{FlowFieldOptions, FlowLinks, FlowTables};
 pub use live_field::{FlowChanges, LiveField};
 pub use nearest::NearestOptions;
-pub use ranges::{CellCost, RangeOptions};
+pub use ranges::RangeOptions;
 pub use raycast::RayHit;
-pub use visibility::VisibilityOptions;

@@ -4,23 +4,12 @@ use crate::base::check;
 use crate::base::error::Result;
 use crate::base::memory::Growable;
 use crate::base::sort::sort_by_key;
-use crate::cells::Cell;
+use crate::cells::{Cell, CellCost};
 use crate::grid::agent::Agent;
 use crate::grid::algo::dijkstra::Dijkstra;
 use crate::grid::{AgentOptions, Grid, TurnOptions};
 use crate::search::with_search;
 use tsify::Tsify;
-
-/// A cell, and the cheapest cost of reaching it.
-#[derive(Clone, Copy, Debug, PartialEq, Tsify)]
-pub struct CellCost {
-    /// The column.
-    pub x: f64,
-    /// The row.
-    pub z: f64,
-    /// The cheapest cost from the start.
-    pub cost: f64,
-}
 
 /// The options of `cellsWithin`.
 #[derive(Clone, Debug, Default, Tsify)]

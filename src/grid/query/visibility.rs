@@ -4,19 +4,10 @@ use crate::base::bits::{WINDOW, low_bits};
 use crate::base::check;
 use crate::base::error::Result;
 use crate::base::memory::Growable;
-use crate::cells::Cell;
+use crate::cells::{Cell, VisibilityOptions};
 use crate::grid::Grid;
 use crate::grid::algo::goals::squared_range;
 use crate::grid::algo::shadowcasting::{Visible, field_of_view};
-use tsify::Tsify;
-
-/// The options of `visibleCells`.
-#[derive(Clone, Debug, Default, Tsify)]
-pub struct VisibilityOptions {
-    /// Areas that block sight, as blocked cells do.
-    #[tsify(optional, type = "readonly number[]")]
-    pub opaque: Vec<f64>,
-}
 
 impl Grid {
     /// In reading order, as runs along x: the first cell's x and z, and how many there are.

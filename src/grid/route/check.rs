@@ -85,7 +85,7 @@ impl Grid {
             let is_in_doubt = ends[0] & TAKES_LINK != 0 && !edits.is_empty();
             let (mut nearest, mut farthest) =
                 if is_in_doubt { (0, ROUTE_STRETCH as i32) } else { (i32::MAX, 0) };
-            for edit in edits {
+            for (_, edit) in edits {
                 let from = edit.steps_from(one, footprint);
                 let to = ROUTE_STRETCH as i32 - edit.steps_from(other, footprint);
                 if from <= to {

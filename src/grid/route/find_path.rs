@@ -3,7 +3,7 @@
 //! Every route comes this way. A batch solves many [`Request`]s, and a sliced search advances one by
 //! itself.
 
-use super::objective::{ClosestNode, GoalObjective, Reach};
+use super::objective::{GoalObjective, Reach};
 use super::overlay_search::OverlaySearch;
 use super::request::{Request, Strategy};
 use super::result::{Outcome, links_taken};
@@ -22,7 +22,7 @@ use crate::grid::algo::turns::{self, TurnSpace};
 use crate::grid::caches::{Tables, Wanted};
 use crate::grid::{Grid, WorldXZ};
 use crate::search::{
-    Heap, IslandSearch, Node, PagedStore, Progress, Queue, Search, Store, with_search,
+    ClosestNode, Heap, IslandSearch, Node, PagedStore, Progress, Queue, Search, Store, with_search,
 };
 
 /// A jump over open cells takes about as long as this many single steps.
@@ -330,7 +330,7 @@ impl Request {
         };
         // A partial route may then end at any cell, and jumps and arcs pass most cells by.
         let shortfall = self.closest.as_ref().filter(|_| arrival.is_none());
-        let shortfall = shortfall.map(|closest| closest.squared_distance);
+        let shortfall = shortfall.map(|closest| closest.distance);
         let (agent, config) = (&settings.agent, grid.config);
         match &mut self.strategy {
             Strategy::Jps | Strategy::BackwardJps { .. } if shortfall.is_some() => {

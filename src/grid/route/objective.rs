@@ -1,5 +1,4 @@
-//! What a route's search is after: its goals, the heuristic toward them, and the closest that it has
-//! come, where a partial route ends.
+//! What a route's search is after: its goals, and the heuristic toward them.
 
 use crate::base::memory::AllocResult;
 use crate::cells::{Layout, Position, Rect};
@@ -9,10 +8,7 @@ use crate::grid::algo::astar::{DistanceHeuristic, Objective};
 use crate::grid::algo::goals::Goals;
 use crate::grid::algo::link_heuristic::LinkHeuristic;
 use crate::grid::view::View;
-use crate::search::{Estimate, Node};
-
-/// Equal costs that were summed in different orders differ by less than this fraction.
-const ROUNDING: f64 = 1e-12;
+use crate::search::{ClosestNode, Estimate, Node};
 
 /// How far from the goals a route may end.
 #[derive(Clone, Copy, Default)]
@@ -40,57 +36,6 @@ impl Reach {
     }
 }
 
-/// The expanded cell nearest a goal, where a partial route ends.
-pub struct ClosestNode {
-    pub node: Node,
-    pub cost: f64,
-    pub squared_distance: u32,
-    /// How many expanded cells are that near.
-    ties: u32,
-    /// No cell that can be reached is nearer than this, if it is above 0. Any that the search takes for
-    /// nearer counts as this near.
-    pub least_distance: u32,
-    /// How many such cells there are, if that is known. If not, the search goes on until it has passed
-    /// the cost of the cheapest.
-    pub most_ties: Option<u32>,
-    pub is_final: bool,
-}
-
-impl ClosestNode {
-    pub fn new(start: Node, least_distance: u32) -> Self {
-        Self {
-            node: start,
-            cost: 0.0,
-            squared_distance: u32::MAX - 1,
-            ties: 0,
-            least_distance,
-            most_ties: None,
-            is_final: false,
-        }
-    }
-
-    fn consider(&mut self, node: Node, cost: f64, squared_distance: u32) {
-        let squared_distance = squared_distance.max(self.least_distance);
-        if squared_distance < self.squared_distance {
-            (self.squared_distance, self.ties) = (squared_distance, 0);
-        }
-        let costs_tie = (cost - self.cost).abs() <= ROUNDING * cost;
-        if squared_distance == self.squared_distance {
-            self.ties += 1;
-            if self.ties == 1 || if costs_tie { node < self.node } else { cost < self.cost } {
-                (self.node, self.cost) = (node, cost);
-            }
-        }
-        self.is_final = self.is_nearest()
-            && self.most_ties.map_or(cost > self.cost && !costs_tie, |most| self.ties == most);
-    }
-
-    /// Whether no cell can be nearer, though another may be as near.
-    pub fn is_nearest(&self) -> bool {
-        self.least_distance > 0 && self.squared_distance == self.least_distance
-    }
-}
-
 pub struct GoalObjective<'a> {
     pub layout: Layout,
     pub distance: DistanceHeuristic,
@@ -99,7 +44,7 @@ pub struct GoalObjective<'a> {
     /// The goal, if there is only one cell at which the route may end.
     pub single: Option<(Node, Position)>,
     pub alt: Option<AltHeuristic<'a>>,
-    pub closest: Option<&'a mut ClosestNode>,
+    pub closest: Option<&'a mut ClosestNode<u32>>,
     /// In place of the distance, if there are links.
     pub links: Option<&'a LinkHeuristic>,
     pub has_other_diagonal: bool,
@@ -110,7 +55,7 @@ impl GoalObjective<'_> {
     #[inline(never)]
     fn measure(&mut self, node: Node, cost: f64) -> bool {
         let (position, shape) = (self.layout.position(node), self.goals.shape);
-        let limit = self.closest.as_ref().map_or(0, |closest| closest.squared_distance);
+        let limit = self.closest.as_ref().map_or(0, |closest| closest.distance);
         let squared = self.goals.squared_distance(Rect::of(position), limit.max(shape.range) + 1);
         if let Some(closest) = &mut self.closest {
             closest.consider(node, cost, squared);

@@ -2,12 +2,11 @@
 
 use crate::base::check;
 use crate::base::error::{Result, error};
-use crate::cells::{LIMITS, Layout, direction_of};
+use crate::cells::{LIMITS, Layout, check_coordinate, direction_of};
 use crate::grid::agent::Agent;
 use crate::grid::algo::goals::{GoalShape, squared_range};
 use crate::grid::algo::overlay::OverlayKind;
 use crate::grid::algo::turns::{FACINGS, Turns};
-use crate::grid::config::check_coordinate;
 use crate::grid::links::MAX_COST;
 use crate::grid::{AgentOptions, Grid, WorldXZ};
 use crate::search::UNLIMITED;

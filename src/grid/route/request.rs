@@ -1,13 +1,13 @@
 //! The state that the steps of `findPath` share.
 
-use super::objective::{ClosestNode, Reach};
+use super::objective::Reach;
 use super::overlay_search::OverlaySearch;
 use crate::cells::RouteStatus;
 use crate::grid::algo::alt::AltTarget;
 use crate::grid::algo::goals::Goals;
 use crate::grid::algo::link_heuristic::LinkHeuristic;
 use crate::grid::algo::turns::Turns;
-use crate::search::Node;
+use crate::search::{ClosestNode, Node};
 
 /// Which algorithm searches. Each may have ALT for its heuristic.
 #[derive(Default)]
@@ -35,7 +35,7 @@ pub struct Request {
     /// The goals' range, or more if the route is known to fall short of that.
     pub(super) reach: Reach,
     /// If the route may be partial.
-    pub(super) closest: Option<ClosestNode>,
+    pub(super) closest: Option<ClosestNode<u32>>,
     pub(super) strategy: Strategy,
     /// What the distance heuristic takes a straight step to cost.
     pub(super) step_cost: f64,

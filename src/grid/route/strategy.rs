@@ -2,7 +2,7 @@
 //!
 //! Invariant: the strategy follows from the terrain and the arguments, never from what is cached.
 
-use super::objective::{ClosestNode, Reach};
+use super::objective::Reach;
 use super::overlay_search::OverlaySearch;
 use super::request::{Request, Strategy};
 use super::{SearchMode, Settings};
@@ -16,7 +16,7 @@ use crate::grid::algo::goals::Goals;
 use crate::grid::algo::nearest_reachable::{least_distance, nearest_on_island};
 use crate::grid::algo::ring_scan::count_nearest;
 use crate::grid::caches::{Tables, Wanted};
-use crate::search::{IslandPolicy, Node, Progress, UNLIMITED};
+use crate::search::{ClosestNode, IslandPolicy, Node, Progress, UNLIMITED};
 
 /// How far one jump usually raises a node's priority at most, in cells.
 const JUMP_SPAN: f64 = 128.0;

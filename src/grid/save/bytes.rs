@@ -1,13 +1,12 @@
 //! The grid's binary save. Its layout is documented in `docs/saves.md`.
 
 use super::restore_link;
-use crate::base::check;
 use crate::base::error::Result;
 use crate::base::memory::AllocResult;
 use crate::base::palette::{PackedValues, Palette};
 use crate::base::save::{Format, Reader, Writer, damaged};
 use crate::cells::{
-    Cell, Terrain, TerrainReader, TerrainWriter, read_layer, read_policy, read_sides, runs,
+    Cell, Terrain, TerrainReader, TerrainWriter, read_areas, read_policy, read_sides, runs,
 };
 use crate::grid::{Grid, GridConfig, GridLink, WayfinderOptions, WorldXZ};
 
@@ -65,9 +64,9 @@ impl Grid {
         reader.finish()?;
 
         let mut terrain = saved.unpack()?;
-        terrain.areas = read_layer(areas, &terrain.layout, |area| check::area("area", area))?;
+        terrain.areas = read_areas(areas, &terrain.layout)?;
         if let Some((sides, count, mut links)) = rules {
-            terrain.sides = read_sides(sides, &terrain.layout)?;
+            terrain.sides = read_sides(sides, &terrain)?;
             (0..count).try_for_each(|_| restore_link(&mut terrain, read_link(&mut links)?))?;
         }
         Ok(Self::assemble(config, terrain))

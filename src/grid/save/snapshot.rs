@@ -4,7 +4,7 @@ use super::restore_link;
 use crate::base::check;
 use crate::base::error::{Result, error};
 use crate::base::memory;
-use crate::cells::{CellData, Terrain, check_revision, check_sides, check_weight};
+use crate::cells::{CellData, Terrain, check_revision, check_weight};
 use crate::grid::caches::Caches;
 use crate::grid::{Grid, GridConfig, GridLink, WayfinderOptions};
 use tsify::Tsify;
@@ -87,7 +87,7 @@ impl Grid {
             revision: self.revision(),
             cells: memory::collected(layout.nodes().map(cell_at))?,
             areas: has_areas.then_some(areas),
-            closed_sides: self.closed_sides()?,
+            closed_sides: self.terrain.closed_sides()?,
             links: self.links()?,
         })
     }
@@ -134,7 +134,8 @@ impl Grid {
                     .map_err(|error| error.in_entry("cells", index))?,
                 area: check::area("area", areas.map_or(0, |areas| areas[index]).into())
                     .map_err(|error| error.in_entry("areas", index))?,
-                sides: check_sides(sides.map_or(0, |sides| sides[index]).into())
+                sides: terrain
+                    .check_sides(sides.map_or(0, |sides| sides[index]).into())
                     .map_err(|error| error.in_entry("closedSides", index))?,
             };
             terrain.make_room_for(data)?;

@@ -8,7 +8,8 @@ pub use records::add_constants;
 
 use crate::base::error::Result;
 use crate::cells::{Cell, CellPatch};
-use crate::grid::{Grid, GridConfig, TerrainArrays, WorldXZ};
+use crate::grid::{Grid, GridConfig, WorldXZ};
+use crate::wasm::cells::write_terrain;
 use crate::wasm::codec::{Address, Args, TypedArray, read_args, to_js, write_result};
 use crate::wasm::crowd::crowd;
 use records::read_snapshot;
@@ -120,13 +121,7 @@ impl GridCore {
     }
 
     pub fn terrain(&self) -> Result<Address> {
-        let TerrainArrays { blocked, costs, areas, closed_sides } = self.grid.terrain()?;
-        write_result(&(
-            TypedArray(blocked),
-            TypedArray(costs),
-            TypedArray(areas),
-            closed_sides.map(TypedArray),
-        ))
+        write_terrain(self.grid.terrain()?)
     }
 
     #[wasm_bindgen(js_name = worldToCell)]

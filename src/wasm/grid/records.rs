@@ -3,7 +3,7 @@
 use crate::base::error::Result;
 use crate::cells::{Cell, DiagonalPolicy, Footprint, LIMITS, RouteStatus};
 use crate::grid::{
-    AgentFilter, AgentOptions, CellCost, CellEdit, CellState, EdgeEdit, FlowFieldOptions, GoalSize,
+    AgentFilter, AgentOptions, CellCost, CellEdit, CellState, FlowFieldOptions, GoalSize,
     GridConfig, GridLink, GridLinkOptions, ROUTE_STRETCH, RayHit, Route, RouteCheck, RouteLink,
     RouteOutline, SNAPSHOT_VERSION, SNAPSHOT_VERSION_WITH_AREAS, SNAPSHOT_VERSION_WITH_RULES,
     SearchMode, SearchOptions, SnapshotCell, TurnOptions, WayfinderOptions, WayfinderSnapshot,
@@ -38,12 +38,9 @@ pub struct QueryOptions {
 enums!(SearchMode);
 
 decode! {
-    Cell { x, z }
-    WorldXZ { x, z }
     CellEdit { cell, patch }
     SnapshotCell { blocked, cost }
     WayfinderOptions { width, height, cell_size, origin, diagonal, default_cost, diagonal_cost }
-    EdgeEdit { from, to, blocked, two_way }
     GridLinkOptions { from, to, cost, two_way: OrDefault, kind: OrDefault }
     GridLink { id, from, to, cost, two_way: OrDefault, kind: OrDefault }
     TurnOptions { turn_cost, facing }
@@ -59,7 +56,6 @@ decode! {
 }
 
 encode! {
-    Cell { x, z }
     WorldXZ { x, z }
     CellState { x, z, blocked, cost }
     RayHit { point, normal, cell }

@@ -1,10 +1,10 @@
-// Checks and writes the edits of a grid or a planet.
+// Checks and writes the edits of a map of cells, and reads its terrain.
 
-import type { CellPatch } from '../generated/grid/core.js';
-import { ArgWriter, type Write } from './codec.js';
-import { inEntry, WayfinderError } from './errors.js';
-import type { Core, Handle } from './lifetime.js';
-import type { Instance } from './loader.js';
+import type { CellPatch, TerrainArrays } from '../generated/grid/core.js';
+import { ArgWriter, type ResultReader, type Write } from '../runtime/codec.js';
+import { inEntry, WayfinderError } from '../runtime/errors.js';
+import type { Core, Handle } from '../runtime/lifetime.js';
+import type { Instance } from '../runtime/loader.js';
 import {
   array,
   booleanField,
@@ -15,19 +15,21 @@ import {
   type Fields,
   numberField,
   record,
-} from './validate.js';
+} from '../runtime/validate.js';
 
 /** What the edits of one kind of map look like. */
 export interface EditForm<Cell> {
   readonly patchKeys: readonly string[];
   readonly editKeys: readonly string[];
   readonly terrainKeys: readonly string[];
+  /** The greatest entry of `closedSides`, if the map has those. */
+  readonly mostSides?: number;
   /** Checks and copies the coordinates among a record's fields. */
   readonly cellOf: (name: string, fields: Fields) => Cell;
   readonly pushCell: (args: ArgWriter, cell: Cell) => void;
 }
 
-interface EditChecker extends Core {
+export interface EditChecker extends Core {
   checkEditCount(count: number): void;
   checkEdits(args: number): void;
 }
@@ -102,5 +104,16 @@ export function terrainArgs<Cell>(value: unknown, form: EditForm<Cell>, size: nu
     .optional('blocked', fields.blocked, layer(copyFlags))
     .optional('costs', fields.costs, layer(copyNumbers))
     .optional('areas', fields.areas, layer(copyAreas))
-    .optional('closedSides', fields.closedSides, layer(copySides));
+    .optional('closedSides', fields.closedSides, layer((name: string, list: unknown): Uint8Array => copySides(name, list, size, form.mostSides)));
 }
+
+export function readTerrain(result: ResultReader): TerrainArrays {
+  const terrain: TerrainArrays = {
+    blocked: result.typedArray(),
+    costs: result.typedArray(),
+    areas: result.typedArray(),
+  };
+  if (result.boolean()) terrain.closedSides = result.typedArray<Uint8Array>();
+  return terrain;
+}
+

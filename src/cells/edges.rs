@@ -1,10 +1,9 @@
 //! Opening and closing the sides between cells.
 
-use super::Grid;
+use super::{Cell, CellAddress, EditListener, Layout, Position, Terrain};
 use crate::base::error::{Result, error};
-use crate::base::memory::{self, AllocResult};
+use crate::base::memory;
 use crate::base::sort::sort_by_key;
-use crate::cells::{Cell, CellAddress, Layout, direction_of};
 use crate::search::Node;
 use tsify::Tsify;
 
@@ -23,42 +22,50 @@ pub struct EdgeEdit {
     pub two_way: Option<bool>,
 }
 
+/// Which side of one cell faces another, if they share one.
+type SideBetween<'a> = &'a dyn Fn(Position, Position) -> Option<usize>;
+
 impl EdgeEdit {
     /// Each cell, with the bit of its side that faces the other.
-    fn sides(&self, layout: &Layout) -> Result<[(Node, u8); 2]> {
+    fn sides(
+        &self,
+        layout: &Layout,
+        side_between: SideBetween,
+        advice: &'static str,
+    ) -> Result<[(Node, u8); 2]> {
         let (from, to) = require_ends(self.from, self.to, layout)?;
         let (one, other) = (layout.position(from), layout.position(to));
-        match direction_of((other.x - one.x, other.z - one.z)) {
-            Some(direction @ (0 | 2 | 4 | 6)) => {
-                Ok([(from, 1 << (direction / 2)), (to, 1 << ((direction + 4) % 8 / 2))])
-            }
-            _ => Err(self.from.name_in(error!(
-                InvalidInput,
-                " shares no side with (",
-                self.to.x,
-                ", ",
-                self.to.z,
-                "). Use addLink() to join cells that are apart."
-            ))),
-        }
+        let Some((out, back)) = side_between(one, other).zip(side_between(other, one)) else {
+            let Cell { x, z } = self.to;
+            let error = error!(InvalidInput, " shares no side with (", x, ", ", z, "). ", advice);
+            return Err(self.from.name_in(error));
+        };
+        Ok([(from, 1 << out), (to, 1 << back)])
     }
 }
 
 /// Checks the cells `from` and `to`, which have to be inside.
-pub(super) fn require_ends(from: Cell, to: Cell, layout: &Layout) -> Result<(Node, Node)> {
+pub fn require_ends(from: Cell, to: Cell, layout: &Layout) -> Result<(Node, Node)> {
     let require = |cell: Cell, names, name: &'static str| {
         layout.require(cell.checked(names)?).map_err(|error| error.after(&[name.into()]))
     };
     Ok((require(from, ["from.x", "from.z"], "from: ")?, require(to, ["to.x", "to.z"], "to: ")?))
 }
 
-impl Grid {
-    /// Makes all of the edits, in their order, or none.
-    pub fn set_edges(&mut self, edits: &[EdgeEdit]) -> Result<f64> {
+impl Terrain {
+    /// Makes all of the edits, in their order, or none. `advice` ends the refusal of cells that are apart.
+    pub fn set_edges(
+        &mut self,
+        edits: &[EdgeEdit],
+        side_between: SideBetween,
+        advice: &'static str,
+        listener: &mut dyn EditListener,
+    ) -> Result<()> {
         let mut sides = memory::with_capacity(2 * edits.len())?;
         for (index, edit) in edits.iter().enumerate() {
-            let both =
-                edit.sides(&self.terrain.layout).map_err(|error| error.in_entry("edges", index))?;
+            let both = edit
+                .sides(&self.layout, side_between, advice)
+                .map_err(|error| error.in_entry("edges", index))?;
             let count = 1 + usize::from(edit.two_way.unwrap_or(true));
             sides.extend(both[..count].iter().map(|&(node, bit)| (node, index, bit)));
         }
@@ -66,25 +73,13 @@ impl Grid {
 
         let mut changes = memory::with_capacity(sides.len())?;
         for of_cell in sides.chunk_by(|one, other| one.0 == other.0) {
-            let (node, mut data) = (of_cell[0].0, self.terrain.get(of_cell[0].0));
+            let (node, mut data) = (of_cell[0].0, self.get(of_cell[0].0));
             for &(_, index, bit) in of_cell {
                 data.sides =
                     if edits[index].blocked { data.sides | bit } else { data.sides & !bit };
             }
             changes.push((node, data));
         }
-        self.edit(|terrain, listeners| {
-            terrain.commit(changes.len(), &|_, index| changes[index], listeners)
-        })
-    }
-
-    pub fn get_closed_sides(&self, cell: Cell) -> Result<u8> {
-        Ok(self.terrain.sides.get(self.terrain.layout.require(cell)?))
-    }
-
-    /// Those of every cell, row by row, if any side is closed.
-    pub(super) fn closed_sides(&self) -> AllocResult<Option<Vec<u8>>> {
-        let sides = &self.terrain.sides;
-        (!sides.is_all(0)).then(|| sides.to_rows(&self.terrain.layout)).transpose()
+        self.commit(changes.len(), &|_, index| changes[index], listener)
     }
 }
