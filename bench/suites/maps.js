@@ -34,7 +34,12 @@ function terrainOf(length, weight) {
 }
 
 function hexes() {
-  table("Hex `findPath` on 256², 15% blocked, beside `'standard'` on squares", ['Ground', 'Hexes', 'Squares', 'Faster by']);
+  table("Hex `findPath` on 256², 15% blocked, beside `'standard'` on squares", [
+    'Ground',
+    'Hexes',
+    'Squares',
+    'Faster by',
+  ]);
   const size = { width: 256, height: 256 };
   for (const [name, weight] of Object.entries(WEIGHTS)) {
     const maps = [new HexGrid({ ...size, layout: 'odd-r' }), new Wayfinder(size)];
@@ -44,7 +49,10 @@ function hexes() {
     const trips = Array.from({ length: 120 }, () => [anyCell(), anyCell()]).filter((trip) =>
       maps.every((map) => map.isReachable(...trip)),
     );
-    const times = race(maps.map((map) => ({ run: (trip) => map.findPath(...trip) })), trips);
+    const times = race(
+      maps.map((map) => ({ run: (trip) => map.findPath(...trip) })),
+      trips,
+    );
     row(name, ...times.map(duration), ratio(times[1] / times[0], { least: 1 }));
   }
 }
@@ -71,34 +79,65 @@ function peersOn({ positions, edges }) {
     },
   };
   /** Its paths run from the goal back to the start. */
-  const costOf = (path) => path.slice(1).reduce((sum, node, index) => sum + graph.getLink(node.id, path[index].id).data, 0);
+  const costOf = (path) =>
+    path
+      .slice(1)
+      .reduce((sum, node, index) => sum + graph.getLink(node.id, path[index].id).data, 0);
   return { finders: [ngraph.aStar(graph, options), ngraph.nba(graph, options)], costOf };
 }
 
 function graphs() {
-  table('Graph `findPath` on a road network, beside `ngraph.path`', ['Nodes', 'Costs', 'Wayfinder', 'Its A*', 'Its NBA*', 'Faster by']);
-  for (const [count, least] of [[250_000, 8], [500, 3]]) {
+  table('Graph `findPath` on a road network, beside `ngraph.path`', [
+    'Nodes',
+    'Costs',
+    'Wayfinder',
+    'Its A*',
+    'Its NBA*',
+    'Faster by',
+  ]);
+  for (const [count, least] of [
+    [250_000, 8],
+    [500, 3],
+  ]) {
     for (const isTimed of [false, true]) {
       const random = seeded(3);
       const roads = roadNetwork(random, count, isTimed);
       const [graph, { finders, costOf }] = [Graph.from(roads), peersOn(roads)];
       const anyNode = () => random.below(graph.nodeCount);
-      const trips = Array.from({ length: count > 500 ? 16 : 200 }, () => [anyNode(), anyNode()]).filter((trip) => graph.isReachable(...trip));
+      const trips = Array.from({ length: count > 500 ? 16 : 200 }, () => [
+        anyNode(),
+        anyNode(),
+      ]).filter((trip) => graph.isReachable(...trip));
       const peers = finders.map((finder) => ({
         run: (trip) => finder.find(...trip),
-        check: (path, trip) => assert.ok(Math.abs(costOf(path) - graph.findPath(...trip).cost) < 1e-6),
+        check: (path, trip) =>
+          assert.ok(Math.abs(costOf(path) - graph.findPath(...trip).cost) < 1e-6),
       }));
       const [ours, ...theirs] = race([{ run: (trip) => graph.findPath(...trip) }, ...peers], trips);
-      row(count.toLocaleString('en'), isTimed ? 'Times' : 'Lengths', ...[ours, ...theirs].map(duration), ratio(Math.min(...theirs) / ours, { least }));
+      row(
+        count.toLocaleString('en'),
+        isTimed ? 'Times' : 'Lengths',
+        ...[ours, ...theirs].map(duration),
+        ratio(Math.min(...theirs) / ours, { least }),
+      );
     }
   }
 }
 
 function planetFields() {
-  table("A planet's flow field, beside a grid's of as many cells", ['Cells', 'Ground', 'Planet', 'Grid', 'Speed']);
+  table("A planet's flow field, beside a grid's of as many cells", [
+    'Cells',
+    'Ground',
+    'Planet',
+    'Grid',
+    'Speed',
+  ]);
   for (const faceSize of [128, 400]) {
     for (const [name, weight] of [['One weight', () => 1], Object.entries(WEIGHTS)[0]]) {
-      const maps = [new Planet({ faceSize }), new Wayfinder({ width: 2 * faceSize, height: 3 * faceSize })];
+      const maps = [
+        new Planet({ faceSize }),
+        new Wayfinder({ width: 2 * faceSize, height: 3 * faceSize }),
+      ];
       const times = race(
         maps.map((map) => {
           map.setTerrain(terrainOf(map.size, weight));
@@ -110,7 +149,12 @@ function planetFields() {
         }),
         [undefined],
       );
-      row(maps[0].size.toLocaleString('en'), name, ...times.map(duration), ratio(times[1] / times[0], { least: 0.5 }));
+      row(
+        maps[0].size.toLocaleString('en'),
+        name,
+        ...times.map(duration),
+        ratio(times[1] / times[0], { least: 0.5 }),
+      );
     }
   }
 }
@@ -129,7 +173,8 @@ function graphWork(count) {
     for (let to = 0; to < count / 10; to++) edit.addEdge({ from: node, to });
     return node;
   };
-  const repeated = (work) => () => median(Array.from({ length: 301 }, () => timeOnce(work).microseconds));
+  const repeated = (work) => () =>
+    median(Array.from({ length: 301 }, () => timeOnce(work).microseconds));
   const once = (work) => () => median(Array.from({ length: 5 }, () => timeOnce(work).microseconds));
   return {
     '`Graph.from`': once(() => Graph.from(roads).dispose()),
@@ -165,7 +210,12 @@ function graphWork(count) {
 }
 
 function graphGrowth() {
-  table('Building and editing a graph, by the median', ['Work', '25,000 nodes', '250,000 nodes', 'Growth']);
+  table('Building and editing a graph, by the median', [
+    'Work',
+    '25,000 nodes',
+    '250,000 nodes',
+    'Growth',
+  ]);
   const sizes = [25_000, 25_000, 250_000].map(graphWork);
   for (const name of Object.keys(sizes[0])) {
     // The first is a warm-up.

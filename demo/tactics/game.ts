@@ -1,110 +1,110 @@
 // The rules of the board. It asks the grid for everything, and knows nothing of the page.
 
-import type {
-  Cell,
-  CellCost,
-  RangeOptions,
-  RouteResult,
+import {
+  type Cell,
+  type CellCost,
+  type RouteResult,
   Wayfinder,
+  type WorldXZ,
 } from '@cranberry-forge/wayfinder';
-import { beside, GAP_ROW, GUARDS, makeLevel, SCOUT, SIDES, SIZE } from './level.js';
+import { type Board, gapFrom, isAmong, isSame } from './board.js';
 
 export const MOVE_POINTS: number = 6;
 const SIGHT: number = 9;
 
-export function isSame(one: Cell, other: Cell): boolean {
-  return one.x === other.x && one.z === other.z;
-}
-
-export function isOnBoard({ x, z }: Cell): boolean {
-  return x >= 0 && z >= 0 && x < SIZE.width && z < SIZE.height && z !== GAP_ROW;
+interface MoveOptions {
+  avoid: Cell[];
+  stopAt: Cell[];
+  turnCost?: number;
+  facing?: WorldXZ;
 }
 
 export class Game {
-  grid: Wayfinder;
-  scout: Cell = SCOUT;
-  facing: Cell = SIDES.east;
-  guards: Cell[] = [...GUARDS];
+  board: Board;
+  scout: Cell;
+  facing: WorldXZ = { x: 1, z: 0 };
+  guards: Cell[];
   turnCost: number = 0;
 
-  constructor(diagonalCost: number) {
-    this.grid = makeLevel(diagonalCost);
+  constructor(board: Board) {
+    this.board = board;
+    this.scout = board.start.scout;
+    this.guards = [...board.start.guards];
   }
 
-  /** A grid's configuration is fixed, so its terrain and links move to a new one. */
-  setDiagonalCost(diagonalCost: number): void {
-    const grid: Wayfinder = makeLevel(diagonalCost);
-    const { closedSides = new Uint8Array(grid.size) } = this.grid.terrain();
-    grid.setTerrain({ closedSides });
-    this.grid = grid;
+  /** A grid's configuration is fixed, so its walls and ledges move to a new one. */
+  moveOnto(board: Board): void {
+    const { closedSides = new Uint8Array(board.grid.size) } = this.board.grid.terrain();
+    board.grid.setTerrain({ closedSides });
+    this.board = board;
   }
 
   /** The cells that a guard could step to. */
   zones(): Cell[] {
+    const { grid } = this.board;
     return this.guards.flatMap((guard: Cell): Cell[] =>
-      this.grid.cellsWithin(guard, 1, { filter: { linkKinds: [] } }).slice(1),
+      grid instanceof Wayfinder
+        ? grid.cellsWithin(guard, 1, { filter: { linkKinds: [] } }).slice(1)
+        : grid.neighbors(guard),
     );
   }
 
   range(): CellCost[] {
-    return this.grid.cellsWithin(this.scout, MOVE_POINTS, this.#options());
+    return this.board.grid.cellsWithin(this.scout, MOVE_POINTS, this.#options());
   }
 
   sight(): Cell[] {
-    return this.grid.visibleCells(this.scout, SIGHT).filter(isOnBoard);
+    const { grid, cells } = this.board;
+    return grid
+      .visibleCells(this.scout, SIGHT)
+      .filter((cell: Cell): boolean => isAmong(cells, cell));
   }
 
   routeTo(cell: Cell): RouteResult {
-    return this.grid.findPath(this.scout, cell, this.#options());
+    return this.board.grid.findPath(this.scout, cell, this.#options());
   }
 
   /** Does nothing if the cell is out of range. */
   moveTo(cell: Cell): void {
-    const { cells, cost, links = [] } = this.routeTo(cell);
+    const { cells, points, cost, links = [] } = this.routeTo(cell);
     if (cost === null || cost > MOVE_POINTS) return;
     for (let index: number = 1; index < cells.length; index++) {
       if (links.some((link: { index: number }): boolean => link.index === index - 1)) continue;
-      this.facing = {
-        x: cells[index].x - cells[index - 1].x,
-        z: cells[index].z - cells[index - 1].z,
-      };
+      this.facing = gapFrom(this.board, cells[index - 1], points[index]);
     }
     this.scout = cell;
   }
 
   toggleGuard(cell: Cell): void {
     const others: Cell[] = this.guards.filter((guard: Cell): boolean => !isSame(guard, cell));
-    const isFree: boolean = !isSame(cell, this.scout) && !this.grid.getCell(cell).blocked;
+    const isFree: boolean = !isSame(cell, this.scout) && !this.board.grid.getCell(cell).blocked;
     this.guards = others.length === this.guards.length && isFree ? [...others, cell] : others;
   }
 
-  /** Whether a cell cannot be left by one of its sides. */
-  isClosed(cell: Cell, side: Cell): boolean {
-    const bit: number = Object.values(SIDES).findIndex((known: Cell): boolean =>
-      isSame(known, side),
-    );
-    return (this.grid.getClosedSides(cell) & (1 << bit)) !== 0;
+  /** Whether the step from a cell to one beside it is closed. */
+  isClosed(from: Cell, to: Cell): boolean {
+    const bit: number = this.board
+      .around(from)
+      .findIndex((cell: Cell): boolean => isSame(cell, to));
+    return (this.board.grid.getClosedSides(from) & (1 << bit)) !== 0;
   }
 
   /** A ledge drops away from `from`. Setting what is there already takes it away. */
-  toggleSide(from: Cell, side: Cell, kind: 'wall' | 'ledge'): void {
-    const to: Cell = beside(from, side);
-    if (!isOnBoard(to)) return;
+  toggleSide(from: Cell, to: Cell, kind: 'wall' | 'ledge'): void {
+    if (!isAmong(this.board.cells, to)) return;
     const isThere: boolean =
-      this.isClosed(to, { x: -side.x, z: -side.z }) &&
-      this.isClosed(from, side) === (kind === 'wall');
-    this.grid.setEdges([
+      this.isClosed(to, from) && this.isClosed(from, to) === (kind === 'wall');
+    this.board.grid.setEdges([
       { from, to, blocked: !isThere && kind === 'wall' },
       { from: to, to: from, blocked: !isThere, twoWay: false },
     ]);
   }
 
-  #options(): RangeOptions {
-    return {
-      avoid: this.guards,
-      stopAt: this.zones(),
-      turnCost: this.turnCost,
-      facing: this.facing,
-    };
+  /** Only a grid of squares prices turns. */
+  #options(): MoveOptions {
+    const { guards, turnCost, facing } = this;
+    const turns: Partial<MoveOptions> =
+      this.board.grid instanceof Wayfinder ? { turnCost, facing } : {};
+    return { avoid: guards, stopAt: this.zones(), ...turns };
   }
 }

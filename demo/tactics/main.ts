@@ -1,10 +1,12 @@
 // Connects the page's controls to the board.
 
-import type { Cell, RouteResult } from '@cranberry-forge/wayfinder';
+import type { Cell, RouteResult, WorldXZ } from '@cranberry-forge/wayfinder';
 import { chosenTool, element } from '../shared/page.js';
-import { Game, isOnBoard, isSame, MOVE_POINTS } from './game.js';
-import { beside, SIDES, SIZE } from './level.js';
+import { type Board, beside, gapFrom, isAmong, isSame } from './board.js';
+import { Game, MOVE_POINTS } from './game.js';
+import { hexBoard } from './hexes.js';
 import { draw } from './picture.js';
+import { SIDES, squareBoard } from './squares.js';
 
 const ARROWS: Readonly<Record<string, Cell>> = {
   ArrowRight: SIDES.east,
@@ -13,12 +15,32 @@ const ARROWS: Readonly<Record<string, Cell>> = {
   ArrowUp: SIDES.north,
 };
 
+/** The slanted sides of a hex, by their bits. The keys lie that way on a number pad. */
+const SLANTS: Readonly<Record<string, number>> = { PageDown: 1, End: 2, Home: 4, PageUp: 5 };
+
 const svg: SVGSVGElement = element('.board svg');
+const boardMenu: HTMLSelectElement = element('#board');
 const diagonalMenu: HTMLSelectElement = element('#diagonal');
 const turnMenu: HTMLSelectElement = element('#turn');
 
-let game: Game = new Game(Number(diagonalMenu.value));
-let cursor: Cell = { x: 3, z: 9 };
+let game: Game;
+let cursor: Cell;
+
+function hasHexes(): boolean {
+  return boardMenu.value === 'hexes';
+}
+
+function newBoard(): Board {
+  return hasHexes() ? hexBoard() : squareBoard(Number(diagonalMenu.value));
+}
+
+function begin(): void {
+  game = new Game(newBoard());
+  cursor = game.board.start.cursor;
+  for (const menu of [diagonalMenu, turnMenu]) menu.disabled = hasHexes();
+  element<HTMLElement>('#slants').hidden = !hasHexes();
+  show();
+}
 
 function explain({ status, cost, links }: RouteResult): string {
   if (isSame(cursor, game.scout)) return `The scout has ${MOVE_POINTS} points for each move.`;
@@ -37,58 +59,68 @@ function show(): void {
     `${game.range().length} cells in range · ${game.sight().length} in sight`;
 }
 
-function useTool(side?: Cell): void {
+/** `beyond` is the cell past the side that a wall or a ledge is for. */
+function useTool(beyond?: Cell): void {
   const tool: string = chosenTool();
   if (tool === 'move') game.moveTo(cursor);
   else if (tool === 'guard') game.toggleGuard(cursor);
-  else if (side !== undefined) game.toggleSide(cursor, side, tool === 'wall' ? 'wall' : 'ledge');
+  else if (beyond !== undefined)
+    game.toggleSide(cursor, beyond, tool === 'wall' ? 'wall' : 'ledge');
 }
 
-/** The cell under a pointer, and the side of it that is nearest. */
-function pointedAt(event: MouseEvent): [cell: Cell, side: Cell] {
+function isOnBoard(cell: Cell | null): cell is Cell {
+  return cell !== null && isAmong(game.board.cells, cell);
+}
+
+function pointOf(event: MouseEvent): WorldXZ {
   const box: DOMRect = svg.getBoundingClientRect();
-  const x: number = ((event.clientX - box.left) / box.width) * SIZE.width;
-  const z: number = ((event.clientY - box.top) / box.height) * SIZE.height;
-  const across: number = (x % 1) - 0.5;
-  const along: number = (z % 1) - 0.5;
-  const side: Cell =
-    Math.abs(across) > Math.abs(along)
-      ? { x: Math.sign(across), z: 0 }
-      : { x: 0, z: along < 0 ? -1 : 1 };
-  return [{ x: Math.floor(x), z: Math.floor(z) }, side];
+  const { x, z } = game.board.extent;
+  return {
+    x: ((event.clientX - box.left) / box.width) * x,
+    z: ((event.clientY - box.top) / box.height) * z,
+  };
+}
+
+/** The cell past the side of the cursor's cell that is nearest to a point. */
+function beyondSideAt(point: WorldXZ): Cell {
+  const around: Cell[] = game.board.around(cursor);
+  const { x, z } = gapFrom(game.board, cursor, point);
+  const turns: number = Math.atan2(z, x) / (2 * Math.PI) + 1;
+  return around[Math.round(turns * around.length) % around.length];
 }
 
 svg.addEventListener('pointermove', (event: PointerEvent): void => {
-  const [cell] = pointedAt(event);
+  const cell: Cell | null = game.board.grid.worldToCell(pointOf(event));
   if (!isOnBoard(cell) || isSame(cell, cursor)) return;
   cursor = cell;
   show();
 });
 svg.addEventListener('click', (event: MouseEvent): void => {
-  const [cell, side] = pointedAt(event);
+  const cell: Cell | null = game.board.grid.worldToCell(pointOf(event));
   if (!isOnBoard(cell)) return;
   cursor = cell;
-  useTool(side);
+  useTool(beyondSideAt(pointOf(event)));
   show();
 });
 svg.addEventListener('keydown', (event: KeyboardEvent): void => {
-  const side: Cell | undefined = ARROWS[event.key];
-  if (side !== undefined && !event.shiftKey) {
+  const step: Cell | undefined = ARROWS[event.key];
+  const slanted: Cell | undefined = hasHexes()
+    ? game.board.around(cursor)[SLANTS[event.key]]
+    : undefined;
+  const next: Cell | undefined = step === undefined ? slanted : beside(cursor, step);
+  if (next !== undefined && !event.shiftKey) {
     // The second of these is past the gap between the floors.
-    const next: Cell = beside(cursor, side);
-    cursor = [next, beside(next, side)].find(isOnBoard) ?? cursor;
-  } else if (side !== undefined || event.key === 'Enter' || event.key === ' ') useTool(side);
+    cursor = [next, step === undefined ? null : beside(next, step)].find(isOnBoard) ?? cursor;
+  } else if (next !== undefined || event.key === 'Enter' || event.key === ' ') useTool(next);
   else return;
   event.preventDefault();
   show();
 });
 diagonalMenu.addEventListener('change', (): void => {
-  game.setDiagonalCost(Number(diagonalMenu.value));
+  game.moveOnto(newBoard());
   show();
 });
 turnMenu.addEventListener('change', show);
-element('#reset').addEventListener('click', (): void => {
-  game = new Game(Number(diagonalMenu.value));
-  show();
-});
-show();
+boardMenu.addEventListener('change', begin);
+element('#reset').addEventListener('click', begin);
+begin();

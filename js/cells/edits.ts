@@ -104,7 +104,13 @@ export function terrainArgs<Cell>(value: unknown, form: EditForm<Cell>, size: nu
     .optional('blocked', fields.blocked, layer(copyFlags))
     .optional('costs', fields.costs, layer(copyNumbers))
     .optional('areas', fields.areas, layer(copyAreas))
-    .optional('closedSides', fields.closedSides, layer((name: string, list: unknown): Uint8Array => copySides(name, list, size, form.mostSides)));
+    .optional(
+      'closedSides',
+      fields.closedSides,
+      layer(
+        (name: string, list: unknown): Uint8Array => copySides(name, list, size, form.mostSides),
+      ),
+    );
 }
 
 export function readTerrain(result: ResultReader): TerrainArrays {
@@ -116,4 +122,3 @@ export function readTerrain(result: ResultReader): TerrainArrays {
   if (result.boolean()) terrain.closedSides = result.typedArray<Uint8Array>();
   return terrain;
 }
-

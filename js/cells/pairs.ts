@@ -1,8 +1,21 @@
 // Cells that are an `x` and a `z`, as grids and hex boards have them, in the order of src/wasm/cells.rs.
 
 import type { Cell, CellCost } from '../generated/grid/core.js';
-import { ArgWriter, type ResultReader, writeAreas, writeBoolean, writeNumber } from '../runtime/codec.js';
-import { array, type Fields, numberField, object, record, safeInteger } from '../runtime/validate.js';
+import {
+  ArgWriter,
+  type ResultReader,
+  writeAreas,
+  writeBoolean,
+  writeNumber,
+} from '../runtime/codec.js';
+import {
+  array,
+  type Fields,
+  numberField,
+  object,
+  record,
+  safeInteger,
+} from '../runtime/validate.js';
 import type { EditForm } from './edits.js';
 
 /** The `x` and `z` of a record that has already been checked. */

@@ -3,7 +3,14 @@ import { Committer } from '../runtime/commit.js';
 import type { Handle } from '../runtime/lifetime.js';
 import { number } from '../runtime/validate.js';
 import { writeEdge, writePatch } from './arguments.js';
-import { type EdgeOptions, type EdgePatch, instance, type WaypointCore, WaypointDraftCore, type WorldPoint } from './core.js';
+import {
+  type EdgeOptions,
+  type EdgePatch,
+  instance,
+  type WaypointCore,
+  WaypointDraftCore,
+  type WorldPoint,
+} from './core.js';
 
 /** The edits of one commit. Each is checked at once, and none shows before the commit ends. */
 export interface GraphEdit {
@@ -36,7 +43,9 @@ function editOf(handle: Handle<WaypointCore>, draft: () => WaypointDraftCore): G
       draft().removeEdge(handle.use(), number('id', id));
     },
     setEdge(id: number, patch: EdgePatch): void {
-      const args: ArgWriter = new ArgWriter().add('id', id, writeNumber).add('patch', patch, writePatch);
+      const args: ArgWriter = new ArgWriter()
+        .add('id', id, writeNumber)
+        .add('patch', patch, writePatch);
       draft().setEdge(handle.use(), instance.send(args));
     },
   };

@@ -3,12 +3,28 @@ import { ArgWriter, readNumber, readPoint, writePoint } from '../runtime/codec.j
 import type { Handle } from '../runtime/lifetime.js';
 import { number } from '../runtime/validate.js';
 import { FORM, writeData } from './arguments.js';
-import { type GraphData, type GraphEdge, type GraphRoute, instance, type NodeCost, type QueryOptions, type RouteOptions, WaypointCore, type WorldPoint } from './core.js';
+import {
+  type GraphData,
+  type GraphEdge,
+  type GraphRoute,
+  instance,
+  type NodeCost,
+  type QueryOptions,
+  type RouteOptions,
+  WaypointCore,
+  type WorldPoint,
+} from './core.js';
 import { committerOf, type GraphEdit } from './edit.js';
 import { type GraphField, graphField, readEdge, readNodeCost } from './results.js';
 
 /** Nodes anywhere in space, and directed edges between them. Both are known by ids that never change. */
-export class Graph extends SearchableMap<number, GraphRoute, RouteOptions<number>, QueryOptions<number>, GraphField> {
+export class Graph extends SearchableMap<
+  number,
+  GraphRoute,
+  RouteOptions<number>,
+  QueryOptions<number>,
+  GraphField
+> {
   readonly #handle: Handle<WaypointCore>;
   #committer: ReturnType<typeof committerOf> | undefined;
 

@@ -3,7 +3,14 @@
 import { entryOf, type Field, type FieldTables, fieldOver } from '../queries/flow-field.js';
 import { type ResultReader, readNumber } from '../runtime/codec.js';
 import { safeInteger } from '../runtime/validate.js';
-import { constants, type GraphEdge, type GraphRoute, type NodeCost, type RouteStatus, type WorldPoint } from './core.js';
+import {
+  constants,
+  type GraphEdge,
+  type GraphRoute,
+  type NodeCost,
+  type RouteStatus,
+  type WorldPoint,
+} from './core.js';
 
 /** The way from every node to its cheapest goal. Reading it never touches its graph. */
 export interface GraphField extends Field<number> {
@@ -30,7 +37,14 @@ export function readRoute(result: ResultReader): GraphRoute {
 }
 
 export function readEdge(result: ResultReader): GraphEdge {
-  return { from: result.integer(), to: result.integer(), cost: result.number(), twoWay: result.boolean(), kind: result.integer(), blocked: result.boolean() };
+  return {
+    from: result.integer(),
+    to: result.integer(),
+    cost: result.number(),
+    twoWay: result.boolean(),
+    kind: result.integer(),
+    blocked: result.boolean(),
+  };
 }
 
 export function readNodeCost(result: ResultReader): NodeCost {

@@ -1,5 +1,6 @@
 // Checks and writes a grid's arguments, in the order of src/wasm/grid/records.rs.
 
+import { cellOf, pushCell, writeLoosePair } from '../cells/pairs.js';
 import {
   ArgWriter,
   FILTER_KEYS,
@@ -9,20 +10,12 @@ import {
   type Write,
   writeAreaCosts,
   writeAreas,
-  writeGoalCosts,
   writeBoolean,
+  writeGoalCosts,
   writeNumber,
 } from '../runtime/codec.js';
-import { cellOf, pushCell, writeLoosePair } from '../cells/pairs.js';
 import { invalid, WayfinderError } from '../runtime/errors.js';
-import {
-  array,
-  boolean,
-  type Fields,
-  numberField,
-  object,
-  record,
-} from '../runtime/validate.js';
+import { array, boolean, type Fields, numberField, object, record } from '../runtime/validate.js';
 import {
   type AgentOptions,
   type Cell,

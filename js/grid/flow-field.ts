@@ -1,5 +1,5 @@
-import type { ResultReader } from '../runtime/codec.js';
 import { indexOfPair } from '../cells/pairs.js';
+import type { ResultReader } from '../runtime/codec.js';
 import type { Cell } from './core.js';
 
 /** The way from every cell to its cheapest goal. Reading it never touches its grid. */

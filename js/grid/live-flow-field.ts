@@ -33,10 +33,18 @@ function applyChanges(tables: FlowTables, result: ResultReader): void {
 }
 
 export function liveFlowField(grid: Handle<GridCore>, args: Opaque, width: number): LiveFlowField {
-  return liveField(instance, grid, args, (first: ResultReader, revision: number): [FlowField, Apply] => {
-    // The first update always gives whole tables.
-    first.boolean();
-    const tables: FlowTables = readFlowTables(first);
-    return [fieldOver(tables, revision, width), (result: ResultReader): void => applyChanges(tables, result)];
-  });
+  return liveField(
+    instance,
+    grid,
+    args,
+    (first: ResultReader, revision: number): [FlowField, Apply] => {
+      // The first update always gives whole tables.
+      first.boolean();
+      const tables: FlowTables = readFlowTables(first);
+      return [
+        fieldOver(tables, revision, width),
+        (result: ResultReader): void => applyChanges(tables, result),
+      ];
+    },
+  );
 }

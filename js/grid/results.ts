@@ -1,7 +1,7 @@
 // Builds a grid's results, in the order of src/wasm/grid/records.rs.
 
-import { type ResultReader, readNumber } from '../runtime/codec.js';
 import { readCell } from '../cells/pairs.js';
+import { type ResultReader, readNumber } from '../runtime/codec.js';
 import {
   type Cell,
   type CellState,

@@ -1,5 +1,6 @@
 // Reads as few of a route's cells as the core needs to check it. src/grid/route/check.rs has the rules.
 
+import { writeLoosePair } from '../cells/pairs.js';
 import { ArgWriter, type ResultReader } from '../runtime/codec.js';
 import { inEntry, invalid } from '../runtime/errors.js';
 import type { Handle } from '../runtime/lifetime.js';
@@ -11,7 +12,6 @@ import {
   typedArrayKind,
   wrongType,
 } from '../runtime/validate.js';
-import { writeLoosePair } from '../cells/pairs.js';
 import { OPTION_KEYS, writeAgentFields } from './arguments.js';
 import { type AgentOptions, constants, type GridCore, instance, type RouteResult } from './core.js';
 import { readRoute } from './results.js';

@@ -1,3 +1,13 @@
+import { checkPatch, editArgs, readTerrain, terrainArgs } from '../cells/edits.js';
+import {
+  checkLoosePair,
+  EDIT_FORM,
+  readCell,
+  readCellCosts,
+  visibilityArgs,
+  writeEdges,
+  writeLoosePair,
+} from '../cells/pairs.js';
 import { MapCrowd } from '../crowd/crowd.js';
 import type { Crowd, CrowdOptions } from '../crowd/types.js';
 import {
@@ -7,8 +17,6 @@ import {
   writeBytes,
   writeNumber,
 } from '../runtime/codec.js';
-import { checkPatch, editArgs, readTerrain, terrainArgs } from '../cells/edits.js';
-import { checkLoosePair, EDIT_FORM, readCell, readCellCosts, visibilityArgs, writeEdges, writeLoosePair } from '../cells/pairs.js';
 import { Disposer, Handle, type Reload, type UsingSupport } from '../runtime/lifetime.js';
 import { SlicedSearch } from '../runtime/sliced.js';
 import { copyTypedArray, number } from '../runtime/validate.js';

@@ -4,7 +4,13 @@ import { EDIT_FORM, indexOfPair, readCell, readCellCosts, writeLoosePair } from 
 import { AGENT_KEYS, ROUTE_KEYS } from '../queries/arguments.js';
 import { type CellForm, routeReader } from '../queries/cell-map.js';
 import type { Indexing } from '../queries/flow-field.js';
-import { type ArgWriter, variantWriter, type Write, writeBoolean, writeNumber } from '../runtime/codec.js';
+import {
+  type ArgWriter,
+  variantWriter,
+  type Write,
+  writeBoolean,
+  writeNumber,
+} from '../runtime/codec.js';
 import { type Fields, numberField, object, record } from '../runtime/validate.js';
 import { type Cell, constants, type HexConfig, instance } from './core.js';
 
@@ -19,7 +25,10 @@ export const FORM: CellForm<Cell> = {
   batchKeys: [...ROUTE_KEYS, ...RANGE_KEYS],
   reachKeys: [...AGENT_KEYS, ...RANGE_KEYS],
   writeOwnOptions(args: ArgWriter, { y, within, lineOfSight }: Fields): void {
-    args.optional('y', y, writeNumber).optional('within', within, writeNumber).optional('lineOfSight', lineOfSight, writeBoolean);
+    args
+      .optional('y', y, writeNumber)
+      .optional('within', within, writeNumber)
+      .optional('lineOfSight', lineOfSight, writeBoolean);
   },
   edits: { ...EDIT_FORM, mostSides: 63 },
   statuses: constants.routeStatuses,
@@ -29,7 +38,14 @@ export const FORM: CellForm<Cell> = {
 };
 
 export function writeConfig(args: ArgWriter, name: string, value: unknown): void {
-  const fields: Fields = record(name, value, ['width', 'height', 'layout', 'cellSize', 'origin', 'defaultCost']);
+  const fields: Fields = record(name, value, [
+    'width',
+    'height',
+    'layout',
+    'cellSize',
+    'origin',
+    'defaultCost',
+  ]);
   args
     .add('width', fields.width, writeNumber)
     .add('height', fields.height, writeNumber)

@@ -1,11 +1,32 @@
 import { readTerrain } from '../cells/edits.js';
-import { checkLoosePair, readCell, visibilityArgs, writeEdges, writeLoosePair } from '../cells/pairs.js';
+import {
+  checkLoosePair,
+  readCell,
+  visibilityArgs,
+  writeEdges,
+  writeLoosePair,
+} from '../cells/pairs.js';
 import { CellMap, contentsOf } from '../queries/cell-map.js';
 import { handleOf, loadCore } from '../queries/map.js';
 import { ArgWriter, type ResultReader, readPoint, writeNumber } from '../runtime/codec.js';
 import type { Handle } from '../runtime/lifetime.js';
 import { FORM, indexingOf, writeAxial, writeConfig } from './arguments.js';
-import { type Axial, type Cell, type CellRoute, type EdgeEdit, type HexConfig, HexCore, type HexOptions, type HexSearchOptions, instance, type TerrainArrays, type TerrainPatch, type VisibilityOptions, type WorldPoint, type WorldXZ } from './core.js';
+import {
+  type Axial,
+  type Cell,
+  type CellRoute,
+  type EdgeEdit,
+  type HexConfig,
+  HexCore,
+  type HexOptions,
+  type HexSearchOptions,
+  instance,
+  type TerrainArrays,
+  type TerrainPatch,
+  type VisibilityOptions,
+  type WorldPoint,
+  type WorldXZ,
+} from './core.js';
 
 /** The outcome of a search: plain data that the caller owns. */
 export interface HexRoute extends CellRoute<Cell> {}
@@ -26,7 +47,10 @@ export class HexGrid extends CellMap<Cell, HexTypes> {
   constructor(options: HexOptions);
   constructor(source: HexOptions | HexCore) {
     instance.start();
-    const core: HexCore = source instanceof HexCore ? source : new HexCore(instance.send(new ArgWriter().add('options', source, writeConfig)));
+    const core: HexCore =
+      source instanceof HexCore
+        ? source
+        : new HexCore(instance.send(new ArgWriter().add('options', source, writeConfig)));
     const config: HexConfig = core.config();
     const handle: Handle<HexCore> = handleOf(instance, HexCore, core);
     super(handle, FORM, config.width * config.height, indexingOf(config));
@@ -64,7 +88,9 @@ export class HexGrid extends CellMap<Cell, HexTypes> {
 
   /** The centre of a cell, at the height `y` (default 0). */
   cellToWorld(cell: Cell, y: number = 0): WorldPoint {
-    const args: ArgWriter = new ArgWriter().add('cell', cell, writeLoosePair).add('y', y, writeNumber);
+    const args: ArgWriter = new ArgWriter()
+      .add('cell', cell, writeLoosePair)
+      .add('y', y, writeNumber);
     return readPoint(instance.result(this.#handle.use().cellToWorld(instance.send(args))));
   }
 

@@ -8,7 +8,6 @@ import {
   writeNumber,
   writePoint,
 } from '../runtime/codec.js';
-import { invalid } from '../runtime/errors.js';
 import { Disposer, Handle, type Reload, type UsingSupport } from '../runtime/lifetime.js';
 import { SlicedSearch } from '../runtime/sliced.js';
 import { number, record } from '../runtime/validate.js';

@@ -69,8 +69,14 @@ export function indexingOf(side: number): Indexing<PlanetCell> {
   return {
     indexOf(cell: unknown): number | undefined {
       const { face, x, z } = checkCell('cell', cell);
-      const least: number = Math.min(safeInteger('cell.face', face), safeInteger('cell.x', x), safeInteger('cell.z', z));
-      return least >= 0 && face < FACES && x < side && z < side ? (face * side + z) * side + x : undefined;
+      const least: number = Math.min(
+        safeInteger('cell.face', face),
+        safeInteger('cell.x', x),
+        safeInteger('cell.z', z),
+      );
+      return least >= 0 && face < FACES && x < side && z < side
+        ? (face * side + z) * side + x
+        : undefined;
     },
     placeAt(index: number): PlanetCell {
       const row: number = Math.floor(index / side);

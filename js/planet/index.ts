@@ -4,26 +4,33 @@
  * @packageDocumentation
  */
 
-export { WayfinderError } from '../runtime/errors.js';
 export type { Field } from '../queries/flow-field.js';
 export type { RouteSearch } from '../queries/map.js';
+export { WayfinderError } from '../runtime/errors.js';
 export type { Live } from '../runtime/live-field.js';
 export type {
+  AreaFilter,
+  CellPatch,
+  CellRoute,
   DiagonalPolicy,
   FaceIsland,
+  FieldOptions,
   IslandGraph,
   IslandLink,
+  NearestCellOptions,
   PlanetCell,
   PlanetCellEdit,
   PlanetCellPatch,
   PlanetCellState,
   PlanetConfig,
   PlanetOptions,
-  AreaFilter, CellPatch, CellRoute, FieldOptions, NearestCellOptions, QueryOptions, RouteBatch, RouteOptions,
   PlanetSearchMode,
   PlanetSearchOptions,
   PlanetTerrainArrays,
   PlanetTerrainPatch,
+  QueryOptions,
+  RouteBatch,
+  RouteOptions,
   RouteStatus,
   WorldPoint,
 } from './core.js';

@@ -6,7 +6,22 @@ import { ArgWriter, readPoint, writeNumber } from '../runtime/codec.js';
 import type { Handle } from '../runtime/lifetime.js';
 import { point, record } from '../runtime/validate.js';
 import { FACES, FORM, indexingOf, writeCell, writeConfig, writeMode } from './arguments.js';
-import { type AreaFilter, type CellRoute, type IslandGraph, instance, type PlanetCell, type PlanetConfig, PlanetCore, type PlanetOptions, type PlanetSearchMode, type PlanetSearchOptions, type PlanetTerrainArrays, type PlanetTerrainPatch, type QueryOptions, type WorldPoint } from './core.js';
+import {
+  type AreaFilter,
+  type CellRoute,
+  type IslandGraph,
+  instance,
+  type PlanetCell,
+  type PlanetConfig,
+  PlanetCore,
+  type PlanetOptions,
+  type PlanetSearchMode,
+  type PlanetSearchOptions,
+  type PlanetTerrainArrays,
+  type PlanetTerrainPatch,
+  type QueryOptions,
+  type WorldPoint,
+} from './core.js';
 import { readCell, readIslandGraph } from './results.js';
 
 /** The outcome of a search: plain data that the caller owns. */
@@ -74,7 +89,9 @@ export class Planet extends CellMap<PlanetCell, PlanetTypes> {
   /** Builds now what searches with these options would otherwise build as they go. */
   prepare(options: { mode: PlanetSearchMode; filter?: AreaFilter }): void {
     const { mode, filter } = record('options', options, ['mode', 'filter']);
-    const args: ArgWriter = new ArgWriter().add('mode', mode, writeMode).optional('filter', filter, writeFilter);
+    const args: ArgWriter = new ArgWriter()
+      .add('mode', mode, writeMode)
+      .optional('filter', filter, writeFilter);
     this.#handle.use().prepare(instance.send(args));
   }
 

@@ -20,7 +20,12 @@ function readLink(result: ResultReader): IslandLink {
 }
 
 export function readCellCosts(result: ResultReader): (PlanetCell & { cost: number })[] {
-  return result.list((): PlanetCell & { cost: number } => ({ face: result.integer(), x: result.integer(), z: result.integer(), cost: result.number() }));
+  return result.list((): PlanetCell & { cost: number } => ({
+    face: result.integer(),
+    x: result.integer(),
+    z: result.integer(),
+    cost: result.number(),
+  }));
 }
 
 export function readIslandGraph(result: ResultReader): IslandGraph {

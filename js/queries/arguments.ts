@@ -1,6 +1,14 @@
 // Checks and writes the options that every map takes, in the order of src/wasm/queries.rs.
 
-import { type ArgWriter, type Read, type Write, writeAreaCosts, writeAreas, writeBoolean, writeNumber } from '../runtime/codec.js';
+import {
+  type ArgWriter,
+  type Read,
+  type Write,
+  writeAreaCosts,
+  writeAreas,
+  writeBoolean,
+  writeNumber,
+} from '../runtime/codec.js';
 import type { Instance } from '../runtime/loader.js';
 import { array, type Fields, record } from '../runtime/validate.js';
 
@@ -25,7 +33,9 @@ export const ROUTE_KEYS: readonly string[] = ['maxVisited', 'partial', 'filter',
 
 export function writeFilter(args: ArgWriter, name: string, value: unknown): void {
   const { costs, exclude } = record(name, value, ['costs', 'exclude']);
-  args.optional('filter.costs', costs, writeAreaCosts).optional('filter.exclude', exclude, writeAreas);
+  args
+    .optional('filter.costs', costs, writeAreaCosts)
+    .optional('filter.exclude', exclude, writeAreas);
 }
 
 export function placesWriter(form: AnyForm): Write {
@@ -35,7 +45,12 @@ export function placesWriter(form: AnyForm): Write {
 }
 
 /** Checks that the options have no keys but these, writes the agent's among them, and gives all. */
-export function writeAgent(args: ArgWriter, form: AnyForm, keys: readonly string[], options: unknown = {}): Fields {
+export function writeAgent(
+  args: ArgWriter,
+  form: AnyForm,
+  keys: readonly string[],
+  options: unknown = {},
+): Fields {
   const fields: Fields = record('options', options, keys);
   const writePlaces: Write = placesWriter(form);
   args
@@ -45,10 +60,17 @@ export function writeAgent(args: ArgWriter, form: AnyForm, keys: readonly string
   return fields;
 }
 
-export function writeSearchOptions(args: ArgWriter, form: AnyForm, keys: readonly string[], options: unknown): ArgWriter {
+export function writeSearchOptions(
+  args: ArgWriter,
+  form: AnyForm,
+  keys: readonly string[],
+  options: unknown,
+): ArgWriter {
   if (args.flag(options !== undefined)) {
     const fields: Fields = writeAgent(args, form, keys, options);
-    args.optional('maxVisited', fields.maxVisited, writeNumber).optional('partial', fields.partial, writeBoolean);
+    args
+      .optional('maxVisited', fields.maxVisited, writeNumber)
+      .optional('partial', fields.partial, writeBoolean);
     form.writeOwnOptions?.(args, fields);
   }
   return args;

@@ -1,8 +1,29 @@
 // The methods that hex boards and planets share beyond those of every map.
 
-import { checkPatch, type EditChecker, type EditForm, editArgs, pushPatch, terrainArgs } from '../cells/edits.js';
-import type { CellPatch, CellRoute, NearestCellOptions, QueryOptions, RouteBatch, RouteStatus } from '../generated/hex/core.js';
-import { ArgWriter, type Read, type ResultReader, readNumber, readPoint, writeNumber } from '../runtime/codec.js';
+import {
+  checkPatch,
+  type EditChecker,
+  type EditForm,
+  editArgs,
+  pushPatch,
+  terrainArgs,
+} from '../cells/edits.js';
+import type {
+  CellPatch,
+  CellRoute,
+  NearestCellOptions,
+  QueryOptions,
+  RouteBatch,
+  RouteStatus,
+} from '../generated/hex/core.js';
+import {
+  ArgWriter,
+  type Read,
+  type ResultReader,
+  readNumber,
+  readPoint,
+  writeNumber,
+} from '../runtime/codec.js';
 import type { Handle } from '../runtime/lifetime.js';
 import { copyTypedArray, type Fields } from '../runtime/validate.js';
 import { type MapForm, writeAgent, writeSearchOptions } from './arguments.js';
@@ -35,9 +56,18 @@ export interface CellTypes {
   terrainPatch: unknown;
 }
 
-const NEAREST_KEYS: readonly string[] = ['maxDistance', 'reachableFrom', 'filter', 'avoid', 'stopAt'];
+const NEAREST_KEYS: readonly string[] = [
+  'maxDistance',
+  'reachableFrom',
+  'filter',
+  'avoid',
+  'stopAt',
+];
 
-export function routeReader<Cell>(statuses: readonly RouteStatus[], readCell: Read<Cell>): Read<CellRoute<Cell>> {
+export function routeReader<Cell>(
+  statuses: readonly RouteStatus[],
+  readCell: Read<Cell>,
+): Read<CellRoute<Cell>> {
   return (result: ResultReader): CellRoute<Cell> => ({
     status: result.variant(statuses),
     cells: result.list(readCell),
@@ -49,21 +79,41 @@ export function routeReader<Cell>(statuses: readonly RouteStatus[], readCell: Re
 }
 
 /** Reads all that one cell holds. */
-export function contentsOf<Cell>(handle: Pick<Handle<CellCore>, 'use'>, form: CellForm<Cell>, cell: unknown): { cell: Cell; blocked: boolean; cost: number; area: number; sides: number } {
+export function contentsOf<Cell>(
+  handle: Pick<Handle<CellCore>, 'use'>,
+  form: CellForm<Cell>,
+  cell: unknown,
+): { cell: Cell; blocked: boolean; cost: number; area: number; sides: number } {
   const args: ArgWriter = new ArgWriter().add('cell', cell, form.writePlace);
   const result: ResultReader = form.instance.result(handle.use().getCell(form.instance.send(args)));
-  return { cell: form.readCell(result), blocked: result.boolean(), cost: result.number(), area: result.integer(), sides: result.integer() };
+  return {
+    cell: form.readCell(result),
+    blocked: result.boolean(),
+    cost: result.number(),
+    area: result.integer(),
+    sides: result.integer(),
+  };
 }
 
 /** The edits and queries of hex boards and planets. */
-export class CellMap<Cell, Types extends CellTypes> extends SearchableMap<Cell, CellRoute<Cell>, Types['searchOptions'], Types['reachOptions'], Field<Cell>> {
+export class CellMap<Cell, Types extends CellTypes> extends SearchableMap<
+  Cell,
+  CellRoute<Cell>,
+  Types['searchOptions'],
+  Types['reachOptions'],
+  Field<Cell>
+> {
   readonly #handle: Handle<CellCore>;
   readonly #form: CellForm<Cell>;
   readonly #size: number;
 
   /** @internal */
   constructor(handle: unknown, form: CellForm<Cell>, size: number, indexing: Indexing<Cell>) {
-    super(handle, form, (tables: FieldTables, revision: number): Field<Cell> => fieldOver(tables, revision, indexing));
+    super(
+      handle,
+      form,
+      (tables: FieldTables, revision: number): Field<Cell> => fieldOver(tables, revision, indexing),
+    );
     this.#handle = handle as Handle<CellCore>;
     this.#form = form;
     this.#size = size;
@@ -129,7 +179,11 @@ export class CellMap<Cell, Types extends CellTypes> extends SearchableMap<Cell, 
   }
 
   /** Every cell that costs at most `maxCost` to reach: cheapest first, then by index. */
-  cellsWithin(start: Cell, maxCost: number, options?: QueryOptions<Cell>): (Cell & { cost: number })[] {
+  cellsWithin(
+    start: Cell,
+    maxCost: number,
+    options?: QueryOptions<Cell>,
+  ): (Cell & { cost: number })[] {
     return this.#form.readCellCosts(within(this.#handle, this.#form, start, maxCost, options));
   }
 
@@ -138,7 +192,9 @@ export class CellMap<Cell, Types extends CellTypes> extends SearchableMap<Cell, 
     const { instance, readCell, writePlace } = this.#form;
     const args: ArgWriter = new ArgWriter().add('cell', cell, writePlace);
     const fields: Fields = writeAgent(args, this.#form, NEAREST_KEYS, options);
-    args.optional('maxDistance', fields.maxDistance, writeNumber).optional('reachableFrom', fields.reachableFrom, writePlace);
+    args
+      .optional('maxDistance', fields.maxDistance, writeNumber)
+      .optional('reachableFrom', fields.reachableFrom, writePlace);
     return instance.result(this.#handle.use().nearestOpen(instance.send(args))).optional(readCell);
   }
 }

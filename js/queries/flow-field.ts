@@ -41,7 +41,11 @@ export function readTables(result: ResultReader): FieldTables {
   return { costs: result.typedArray(), next: result.typedArray(), edges: result.typedArray() };
 }
 
-export function fieldOver<Place>(tables: FieldTables, revision: number, { indexOf, placeAt }: Indexing<Place>): Field<Place> {
+export function fieldOver<Place>(
+  tables: FieldTables,
+  revision: number,
+  { indexOf, placeAt }: Indexing<Place>,
+): Field<Place> {
   return {
     costs: tables.costs,
     revision,
@@ -57,8 +61,16 @@ export function fieldOver<Place>(tables: FieldTables, revision: number, { indexO
 }
 
 /** For a graph that has gained nodes. Each array is a view of a longer one, so that growing seldom copies. */
-function grown<Table extends Float64Array | Uint32Array>(table: Table, length: number, blank: number): Table {
-  const Class = table.constructor as new (source: number | ArrayBufferLike, start?: number, length?: number) => Table;
+function grown<Table extends Float64Array | Uint32Array>(
+  table: Table,
+  length: number,
+  blank: number,
+): Table {
+  const Class = table.constructor as new (
+    source: number | ArrayBufferLike,
+    start?: number,
+    length?: number,
+  ) => Table;
   let buffer: ArrayBufferLike = table.buffer;
   if (buffer.byteLength < length * table.BYTES_PER_ELEMENT) {
     const longer: Table = allocate((): Table => new Class(length + (length >> 2)));

@@ -1,13 +1,31 @@
 // The methods that hex boards, graphs and planets share. src/queries does the work.
 
 import type { FieldOptions } from '../generated/hex/core.js';
-import { ArgWriter, type ResultReader, writeBytes, writeGoalCosts, writeNumber } from '../runtime/codec.js';
-import { Disposer, type Evict, Handle, type Reload, type UsingSupport } from '../runtime/lifetime.js';
+import {
+  ArgWriter,
+  type ResultReader,
+  writeBytes,
+  writeGoalCosts,
+  writeNumber,
+} from '../runtime/codec.js';
+import {
+  Disposer,
+  type Evict,
+  Handle,
+  type Reload,
+  type UsingSupport,
+} from '../runtime/lifetime.js';
 import { type Apply, type FieldSource, type Live, liveField } from '../runtime/live-field.js';
 import type { Instance } from '../runtime/loader.js';
 import { type SearchSource, SlicedSearch } from '../runtime/sliced.js';
 import { boolean, type Fields } from '../runtime/validate.js';
-import { AGENT_KEYS, type MapForm, placesWriter, writeAgent, writeSearchOptions } from './arguments.js';
+import {
+  AGENT_KEYS,
+  type MapForm,
+  placesWriter,
+  writeAgent,
+  writeSearchOptions,
+} from './arguments.js';
 import { applyChanges, type Field, type FieldTables, readTables } from './flow-field.js';
 
 /** A search spread over frames. After an edit of its map, it throws `STALE`. */
@@ -42,11 +60,18 @@ export function loadCore<Kind>(instance: Instance, Class: CoreClass<Kind>, bytes
 }
 
 /** A map is evicted to its save. */
-export function handleOf<Kind extends MapCore>(instance: Instance, Class: CoreClass<Kind>, core: Kind): Handle<Kind> {
+export function handleOf<Kind extends MapCore>(
+  instance: Instance,
+  Class: CoreClass<Kind>,
+  core: Kind,
+): Handle<Kind> {
   return new Handle(core, evictor(instance, Class));
 }
 
-function evictor<Kind extends MapCore>(instance: Instance, Class: CoreClass<Kind>): Evict<Kind, void> {
+function evictor<Kind extends MapCore>(
+  instance: Instance,
+  Class: CoreClass<Kind>,
+): Evict<Kind, void> {
   return (core: Kind): Reload<Kind> => {
     const bytes: Uint8Array = instance.result(core.toBytes()).typedArray();
     return (): Kind => Class.fromBytes(instance.send(new ArgWriter().typedArray(bytes)));
@@ -54,20 +79,38 @@ function evictor<Kind extends MapCore>(instance: Instance, Class: CoreClass<Kind
 }
 
 /** Runs `cellsWithin` or `nodesWithin`. */
-export function within(handle: Pick<Handle<MapCore>, 'use'>, form: MapForm<unknown>, start: unknown, maxCost: unknown, options: unknown): ResultReader {
-  const args: ArgWriter = new ArgWriter().add(form.names[0], start, form.writePlace).add('maxCost', maxCost, writeNumber);
+export function within(
+  handle: Pick<Handle<MapCore>, 'use'>,
+  form: MapForm<unknown>,
+  start: unknown,
+  maxCost: unknown,
+  options: unknown,
+): ResultReader {
+  const args: ArgWriter = new ArgWriter()
+    .add(form.names[0], start, form.writePlace)
+    .add('maxCost', maxCost, writeNumber);
   writeAgent(args, form, AGENT_KEYS, options);
   return form.instance.result(handle.use().within(form.instance.send(args)));
 }
 
 /** The queries of every hex board, graph and planet. A `Place` is a cell, or a node's id. */
-export class SearchableMap<Place, Route, SearchOptions, ReachOptions, FlowField extends Field<Place>> extends Disposer {
+export class SearchableMap<
+  Place,
+  Route,
+  SearchOptions,
+  ReachOptions,
+  FlowField extends Field<Place>,
+> extends Disposer {
   readonly #handle: Handle<MapCore>;
   readonly #form: MapForm<Route>;
   readonly #fieldOver: (tables: FieldTables, revision: number) => FlowField;
 
   /** @internal */
-  constructor(handle: unknown, form: MapForm<Route>, fieldOver: (tables: FieldTables, revision: number) => FlowField) {
+  constructor(
+    handle: unknown,
+    form: MapForm<Route>,
+    fieldOver: (tables: FieldTables, revision: number) => FlowField,
+  ) {
     super();
     this.#handle = handle as Handle<MapCore>;
     this.#form = form;
@@ -89,7 +132,9 @@ export class SearchableMap<Place, Route, SearchOptions, ReachOptions, FlowField 
   /** The route to the cheapest of several goals. Those that are blocked, outside or removed are passed over. */
   findPathToAny(start: Place, goals: readonly Place[], options?: SearchOptions): Route {
     const { instance, names, readRoute, searchKeys, writePlace } = this.#form;
-    const args: ArgWriter = new ArgWriter().add(names[0], start, writePlace).add('goals', goals, placesWriter(this.#form));
+    const args: ArgWriter = new ArgWriter()
+      .add(names[0], start, writePlace)
+      .add('goals', goals, placesWriter(this.#form));
     writeSearchOptions(args, this.#form, searchKeys, options);
     return readRoute(instance.result(this.#handle.use().findPathToAny(instance.send(args))));
   }
@@ -115,29 +160,44 @@ export class SearchableMap<Place, Route, SearchOptions, ReachOptions, FlowField 
   }
 
   /** The way from every place to its cheapest goal, with an `update()` that follows later edits. */
-  flowField(goals: readonly Place[], options: FieldOptions<Place> & { live: true }): FlowField & Live;
+  flowField(
+    goals: readonly Place[],
+    options: FieldOptions<Place> & { live: true },
+  ): FlowField & Live;
   /** The way from every place to its cheapest goal, for crowds. Later edits do not change it. */
   flowField(goals: readonly Place[], options?: FieldOptions<Place>): FlowField;
   flowField(goals: readonly Place[], options?: FieldOptions<Place>): FlowField {
     const { instance } = this.#form;
     const args: ArgWriter = new ArgWriter().add('goals', goals, placesWriter(this.#form));
     const fields: Fields = writeAgent(args, this.#form, FIELD_KEYS, options);
-    args.optional('goalCosts', fields.goalCosts, writeGoalCosts).optional('maxCost', fields.maxCost, writeNumber);
+    args
+      .optional('goalCosts', fields.goalCosts, writeGoalCosts)
+      .optional('maxCost', fields.maxCost, writeNumber);
     if (!args.flag(boolean('live', fields.live ?? false))) {
-      const result: ResultReader = instance.result(this.#handle.use().flowField(instance.send(args)));
+      const result: ResultReader = instance.result(
+        this.#handle.use().flowField(instance.send(args)),
+      );
       const revision: number = result.number();
       return this.#fieldOver(readTables(result), revision);
     }
-    return liveField(instance, this.#handle, args.save(), (first: ResultReader, revision: number): [FlowField, Apply] => {
-      // The first update always gives whole tables, after their length and the flag that says so.
-      first.run(2);
-      const tables: FieldTables = readTables(first);
-      const field: FlowField = this.#fieldOver(tables, revision);
-      return [field, (result: ResultReader): void => {
-        applyChanges(tables, result);
-        Object.assign(field, { costs: tables.costs });
-      }];
-    });
+    return liveField(
+      instance,
+      this.#handle,
+      args.save(),
+      (first: ResultReader, revision: number): [FlowField, Apply] => {
+        // The first update always gives whole tables, after their length and the flag that says so.
+        first.run(2);
+        const tables: FieldTables = readTables(first);
+        const field: FlowField = this.#fieldOver(tables, revision);
+        return [
+          field,
+          (result: ResultReader): void => {
+            applyChanges(tables, result);
+            Object.assign(field, { costs: tables.costs });
+          },
+        ];
+      },
+    );
   }
 
   /** The whole map as compact bytes, which can be stored or transferred to a worker. */
@@ -152,7 +212,9 @@ export class SearchableMap<Place, Route, SearchOptions, ReachOptions, FlowField 
 
   #tripArgs(start: Place, goal: Place, keys: readonly string[], options: unknown): ArgWriter {
     const { names, writePlace } = this.#form;
-    const args: ArgWriter = new ArgWriter().add(names[0], start, writePlace).add(names[1], goal, writePlace);
+    const args: ArgWriter = new ArgWriter()
+      .add(names[0], start, writePlace)
+      .add(names[1], goal, writePlace);
     return writeSearchOptions(args, this.#form, keys, options);
   }
 }

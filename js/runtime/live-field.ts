@@ -2,7 +2,15 @@
 
 import { ArgWriter, type Opaque, type ResultReader } from './codec.js';
 import { invalid } from './errors.js';
-import { type Core, companions, Disposer, type Evict, Handle, type Reload, type UsingSupport } from './lifetime.js';
+import {
+  type Core,
+  companions,
+  Disposer,
+  type Evict,
+  Handle,
+  type Reload,
+  type UsingSupport,
+} from './lifetime.js';
 import type { Instance } from './loader.js';
 
 /** What a live flow field has beyond a plain one. */
@@ -25,23 +33,37 @@ interface FieldCore<World> extends Core {
 }
 
 /** An evicted field keeps only its arguments, and its next update builds it anew. */
-function builder<World extends FieldSource<World>>(instance: Instance, args: Opaque): Reload<FieldCore<World>, World> {
-  return (map: World): FieldCore<World> => map.liveField(instance.send(new ArgWriter().opaque(args)));
+function builder<World extends FieldSource<World>>(
+  instance: Instance,
+  args: Opaque,
+): Reload<FieldCore<World>, World> {
+  return (map: World): FieldCore<World> =>
+    map.liveField(instance.send(new ArgWriter().opaque(args)));
 }
 
 /** What a pool holds must not see the map, or an abandoned field would keep that alive. */
-function evictor<World extends FieldSource<World>>(instance: Instance, args: Opaque): Evict<FieldCore<World>, World> {
+function evictor<World extends FieldSource<World>>(
+  instance: Instance,
+  args: Opaque,
+): Evict<FieldCore<World>, World> {
   return (): Reload<FieldCore<World>, World> => builder(instance, args);
 }
 
 /** `read` makes the field from the first update. */
-export function liveField<World extends FieldSource<World>, Field extends { readonly costs: Float64Array }>(
+export function liveField<
+  World extends FieldSource<World>,
+  Field extends { readonly costs: Float64Array },
+>(
   instance: Instance,
   map: Handle<World>,
   args: Opaque,
   read: (first: ResultReader, revision: number) => [Field, Apply],
 ): Field & Live {
-  const handle: Handle<FieldCore<World>, World> = new Handle(builder<World>(instance, args)(map.use()), evictor(instance, args), companions);
+  const handle: Handle<FieldCore<World>, World> = new Handle(
+    builder<World>(instance, args)(map.use()),
+    evictor(instance, args),
+    companions,
+  );
   function catchUp(): ResultReader {
     handle.checkAlive();
     const core: World = map.use();

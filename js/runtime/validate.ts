@@ -259,6 +259,11 @@ export function copyAreas(name: string, value: unknown, length: number): Uint8Ar
   return copyCells(name, value, length, Uint8Array, byteReader('area', 63));
 }
 
-export function copySides(name: string, value: unknown, length: number, most: number = 15): Uint8Array {
+export function copySides(
+  name: string,
+  value: unknown,
+  length: number,
+  most: number = 15,
+): Uint8Array {
   return copyCells(name, value, length, Uint8Array, byteReader('closedSides', most));
 }

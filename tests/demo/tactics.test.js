@@ -66,3 +66,32 @@ test('on a phone the board fits, and a tap moves the scout', needsChromium, asyn
   assert.match(await statusOf(page), /The scout has 6 points/);
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
 });
+
+test(
+  'on hexes the scout fords the river, and a wall shuts the ford',
+  needsChromium,
+  async (context) => {
+    const page = await openDemo(context, 'tactics.html');
+    await page.locator('#board').selectOption('hexes');
+    assert.match(await statusOf(page), /costs 6\./);
+    assert.equal(await page.getByLabel('A diagonal').isDisabled(), true);
+
+    // Hex (3, 3) is the ford, and the scout goes there by a click.
+    const box = await page.locator('.board svg').boundingBox();
+    const click = (x, z) =>
+      page.mouse.click(box.x + (x * box.width) / 12.5, box.y + (z * box.width) / 12.5);
+    await click(4, 3.18);
+    assert.match(await statusOf(page), /The scout has 6 points/);
+    await page.keyboard.press('ArrowLeft');
+    assert.match(await statusOf(page), /costs 1\./);
+    await chooseTool(page, 'Wall');
+    await click(3.4, 3.18);
+    assert.match(await statusOf(page), /costs 2\./);
+    await page.locator('.board svg').focus();
+    await page.keyboard.press('Shift+PageDown');
+    assert.match(await statusOf(page), /too far for one move/);
+
+    await page.locator('#board').selectOption('squares');
+    assert.match(await statusOf(page), /by the stair, costs 6\./);
+  },
+);

@@ -7,6 +7,7 @@ const POLICIES = ['never', 'no-cut', 'always'];
 const GRID_MODES = ['standard', 'fast', 'prepared', 'hierarchical', 'auto'];
 const TWO_MODES = ['standard', 'hierarchical'];
 const MOVEMENTS = ['never', 'always', 'no-corner-cutting'];
+const LAYOUTS = ['odd-r', 'even-r', 'odd-q', 'even-q'];
 const HEURISTICS = ['manhattan', 'chebyshev', 'octile', 'euclidean'];
 
 /** Draws the story's numbers, and hashes its outcomes to the bit. */
@@ -227,6 +228,83 @@ function tellPlanet(story, { Planet }, diagonal) {
   story.note(planet.toBytes());
 }
 
+/** The queries that hex boards, graphs and planets share. */
+function tellQueries(story, map, place) {
+  const [start, goal, other, avoided] = [place(), place(), place(), place()];
+  const agent = { filter: { costs: { 1: 1.7 }, exclude: [2] }, avoid: [avoided], stopAt: [other] };
+  const options = { ...agent, partial: true };
+  story.noteRoute(map.findPath(start, goal));
+  story.noteRoute(map.findPathToAny(start, [goal, other], options));
+  const search = map.beginPath(goal, start, options);
+  while (!search.step(37));
+  story.noteRoute(search.finish());
+  story.note([map.islandAt(goal) ?? -1, Number(map.isReachable(start, goal, agent))]);
+  const range = (map.cellsWithin ?? map.nodesWithin).call(map, start, 9, agent);
+  story.note(range.map(({ cost }) => cost));
+  story.note(map.flowField([goal]).costs);
+  story.note(map.flowField([goal, other], { ...agent, goalCosts: [-7.3, 0.1], maxCost: 30 }).costs);
+}
+
+/** Gives a map of cells areas, and runs the queries between edits. */
+function tellCells(story, first, cell) {
+  let map = first;
+  const terrain = story.terrain(map.size, 9);
+  map.setTerrain({ ...terrain, areas: terrain.blocked.map(() => story.below(9)) });
+  for (let round = 0; round < ROUNDS / 4; round++) {
+    map.setCell(cell(), { blocked: round % 2 === 0 });
+    map = story.carry(map);
+    tellQueries(story, map, cell);
+    const nearest = map.nearestOpen(cell(), { reachableFrom: cell() });
+    story.note(nearest === null ? [] : [nearest.x, nearest.z]);
+  }
+  story.note(map.toBytes());
+  return map;
+}
+
+function tellHexes(story, { HexGrid }, layout) {
+  const empty = new HexGrid({ width: 70, height: 40, layout, cellSize: 1.35 });
+  const side = () => story.below(64) & story.below(64) & story.below(64);
+  empty.setTerrain({ closedSides: Array.from({ length: empty.size }, side) });
+  const cell = () => ({ x: story.below(70), z: story.below(40) });
+  const board = tellCells(story, empty, cell);
+  story.note(board.visibleCells(cell(), 20).flatMap(({ x, z }) => [x, z]));
+  story.noteRoute(board.findPath(cell(), cell(), { within: 4, lineOfSight: true }));
+  const { x, z } = board.worldToCell({ x: 2 + story.tenths(40), z: 2 + story.tenths(40) });
+  story.note([x, z]);
+}
+
+function tellWaypoints(story, { Graph }) {
+  const point = () => ({ x: story.tenths(30), y: story.tenths(3), z: story.tenths(30) });
+  const node = () => story.below(400);
+  const edge = () => ({
+    from: node(),
+    to: node(),
+    twoWay: story.below(2) === 0,
+    kind: story.below(9),
+  });
+  const positions = Array.from({ length: 400 }, point).flatMap(Object.values);
+  let graph = Graph.from({ positions, edges: Array.from({ length: 1200 }, edge) });
+  for (let round = 0; round < ROUNDS; round++) {
+    graph.commit((edit) => {
+      edit.addEdge({ ...edge(), to: edit.addNode(point()) });
+      edit.addEdge({ ...edge(), cost: story.tenths(1) });
+      edit.removeEdge(round);
+      edit.setEdge(100 + round, { blocked: true });
+    });
+    graph = story.carry(graph);
+    tellQueries(story, graph, node);
+    story.note([graph.nearest(point()), ...graph.findPath(node(), node()).edges]);
+  }
+  story.note(graph.toBytes());
+}
+
+function tellMaps(story, entries) {
+  for (const layout of LAYOUTS) tellHexes(story, entries, layout);
+  const cell = () => ({ face: story.below(6), x: story.below(20), z: story.below(20) });
+  tellCells(story, new entries.Planet({ faceSize: 20, radius: 6.3 }), cell);
+  tellWaypoints(story, entries);
+}
+
 /** Ten by ten uneven squares of two triangles each, less a few. Only their inner corners stray. */
 function makeTile(story, tileX, tileZ) {
   const [vertices, indices, areas] = [[], [], []];
@@ -385,5 +463,6 @@ export function tellScenario(entries, { reloads }) {
   tellOutlines(story, entries);
   tellLevels(story, entries);
   tellCrowds(story, entries);
+  tellMaps(story, entries);
   return story.hash;
 }

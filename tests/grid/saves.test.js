@@ -1,17 +1,12 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { crc32 } from 'node:zlib';
 import { Wayfinder } from '../support/grid/library.js';
 import { scatteredMap, toGrid } from '../support/grid/maps.js';
 import { ruleTrials } from '../support/grid/rules.js';
 import { at, drawn, trials } from '../support/grid/trials.js';
+import { assertDamageRefused, fixture, forged } from '../support/maps/saves.js';
 import { assertRefused, inOwnProcess } from '../support/package/consumer.js';
 import { seeded } from '../support/random.js';
-
-function fixture(name) {
-  return readFileSync(new URL(`../fixtures/${name}`, import.meta.url));
-}
 
 test('the version 1 snapshot opens whole, and is written back byte for byte', () => {
   const text = fixture('snapshot-v1.json').toString().trim();
@@ -77,29 +72,10 @@ test('setTerrain is one atomic edit', () => {
   assert.deepEqual([grid.terrain(), grid.revision], [before, 1]);
 });
 
-/** Changes the fixture, and repairs its checksum so that the change is what gets noticed. */
-function forge(change, name = 'grid-v1.bin') {
-  const bytes = fixture(name);
-  change(bytes);
-  bytes.writeUInt32LE(crc32(bytes.subarray(0, -4)), bytes.length - 4);
-  return bytes;
-}
-
 test('a save that is cut, extended or damaged in any bit is refused', () => {
-  const bytes = fixture('grid-v1.bin');
-  const assertBroken = (broken) =>
-    assertRefused(() => Wayfinder.fromBytes(broken), 'INVALID_INPUT');
-  for (let length = 0; length < bytes.length; length++) assertBroken(bytes.subarray(0, length));
-  for (let bit = 0; bit < 8 * bytes.length; bit++)
-    assertBroken(bytes.map((byte, index) => (index === bit >> 3 ? byte ^ (1 << (bit % 8)) : byte)));
-  assertBroken(Buffer.concat([bytes, bytes]));
-  assertBroken([...bytes]);
-  assertBroken(forge((save) => save.writeDoubleLE(NaN, 69)));
-  assertRefused(
-    () => Wayfinder.fromBytes(forge((save) => save.writeUInt32LE(3, 4))),
-    'INCOMPATIBLE_SNAPSHOT',
-    /version 3/,
-  );
+  assertDamageRefused(Wayfinder, 'grid-v1.bin');
+  const noWeight = forged('grid-v1.bin', (save) => save.writeDoubleLE(NaN, 69));
+  assertRefused(() => Wayfinder.fromBytes(noWeight), 'INVALID_INPUT');
 });
 
 test('a false size in a save allocates nothing', () => {
@@ -189,7 +165,7 @@ test('a forged save with rules is refused, or opens as a grid that can be search
       grid =
         round % 2
           ? Wayfinder.fromSnapshot(forgeSnapshot())
-          : Wayfinder.fromBytes(forge(change, 'grid-v2.bin'));
+          : Wayfinder.fromBytes(forged('grid-v2.bin', change));
     } catch (error) {
       assert.equal(error.name, 'WayfinderError');
       continue;

@@ -2,6 +2,7 @@
 
 mod crowds;
 mod levels;
+mod maps;
 
 use strum::VariantArray;
 use wayfinder::bake::outlines::{Outline, OutlineItem, OutlineOptions, Outlines, bake_outlines};
@@ -10,7 +11,6 @@ use wayfinder::cells::*;
 use wayfinder::grid::*;
 use wayfinder::grid_graph::{self, DiagonalMovement, Graph, GridCell, Heuristic, Tiles};
 use wayfinder::navmesh::*;
-use wayfinder::planet::*;
 use wayfinder::shapes::{ShapeBox, Vertex};
 use wayfinder::tilemap::shapes::{Frame, Shape, Touching, rasterise};
 use wayfinder::tilemap::tiled;
@@ -274,48 +274,6 @@ impl Story {
         Ok(())
     }
 
-    fn tell_planet(&mut self, diagonal: DiagonalPolicy) -> Result<(), Error> {
-        let options = PlanetOptions {
-            face_size: 70.0,
-            radius: Some(6.3),
-            diagonal: Some(diagonal),
-            default_cost: None,
-        };
-        let mut planet = Planet::new(&options)?;
-        let (blocked, costs) = self.terrain(6 * 70 * 70, 9);
-        planet.set_terrain(PlanetTerrainPatch { blocked: Some(blocked), costs: Some(costs) })?;
-        let cell = |story: &mut Self| PlanetCell {
-            face: story.below(6),
-            x: story.below(70),
-            z: story.below(70),
-        };
-        for round in 0..ROUNDS {
-            planet.set_cell(
-                cell(self),
-                PlanetCellPatch { blocked: Some(round % 2 == 0), cost: None },
-            )?;
-            if self.reloads {
-                planet = Planet::from_bytes(&planet.to_bytes()?)?;
-            }
-            let [start, goal] = [cell(self), cell(self)];
-            for &mode in PlanetSearchMode::VARIANTS {
-                let options = PlanetSearchOptions { mode, max_visited: None, altitude: Some(0.1) };
-                let route = planet.find_path(start, goal, &options)?;
-                self.note_route(route.cost, route.visited, route.revision, &route.points);
-            }
-            self.note([planet.island_at(goal)?.map_or(-1.0, f64::from)]);
-        }
-        self.note(
-            planet
-                .island_graph()?
-                .links
-                .iter()
-                .flat_map(|link| [link.a, link.b, link.crossings.len() as u32]),
-        );
-        self.note(planet.to_bytes()?);
-        Ok(())
-    }
-
     fn make_tile(&mut self, tile_x: f64, tile_z: f64) -> Geometry {
         let (mut vertices, mut indices, mut areas) = (Vec::new(), Vec::new(), Vec::new());
         let place = |story: &mut Self, tile: f64, index: u32| {
@@ -541,6 +499,7 @@ fn the_scenario_gives_the_pinned_hash_with_and_without_reloads() -> Result<(), E
         story.tell_outlines()?;
         story.tell_levels()?;
         story.tell_crowds()?;
+        story.tell_maps()?;
         assert_eq!(format!("{:08x}", story.hash), include_str!("../fixtures/scenario.hash").trim());
     }
     Ok(())

@@ -81,10 +81,16 @@ test('the other entries export what is promised, and share their classes', async
     'terrainFromTilemap',
   ];
   assert.deepEqual(Object.keys(tilemap), [...Object.keys(graph), ...functions]);
-  assert.deepEqual(
-    { ...(await importEntry('/planet')), Planet: 0 },
-    { Planet: 0, WayfinderError: library.WayfinderError },
-  );
+  for (const [subpath, name] of [
+    ['/planet', 'Planet'],
+    ['/hex', 'HexGrid'],
+    ['/graph', 'Graph'],
+  ]) {
+    assert.deepEqual(
+      { ...(await importEntry(subpath)), [name]: 0 },
+      { [name]: 0, WayfinderError: library.WayfinderError },
+    );
+  }
   const navmesh = await importEntry('/navmesh');
   assert.deepEqual(Object.keys(navmesh), ['NavMesh', 'WayfinderError', 'steer']);
   assert.equal(navmesh.WayfinderError, library.WayfinderError);

@@ -18,16 +18,20 @@ const COST =
 const SHOW = `document.body.innerHTML = '<output>' + ${COST} + '</output>';`;
 const IMPORT_BY_URL = `import { Wayfinder } from '/node_modules/${NAME}/dist/index.js';`;
 
-/** Starts all five binaries, and shows 21 only if each gives its answer. */
+/** Starts the binary of each kind of map, and shows 21 only if each gives its answer. */
 const USE_EVERY_ENTRY = `${IMPORT}
   import { GridGraph } from '${NAME}/grid-graph';
+  import { Graph } from '${NAME}/graph';
+  import { HexGrid } from '${NAME}/hex';
   import { NavMesh } from '${NAME}/navmesh';
   import { Planet } from '${NAME}/planet';
   import { parseTiled } from '${NAME}/tilemap';
   const graph = new GridGraph({ cols: 9, rows: 1, tileWidth: 1, tileHeight: 1, isWalkable: () => true });
   const mesh = NavMesh.fromGrid(new Wayfinder({ width: 9, height: 1 }));
   const answers = [
-    graph.findPath({ x: 0, y: 0 }, { x: 8, y: 0 }).cost,
+    graph.findPath({ x: 0, y: 0 }, { x: 3, y: 0 }).cost,
+    new HexGrid({ width: 3, height: 2, layout: 'odd-r' }).findPath({ x: 0, z: 0 }, { x: 2, z: 1 }).cost,
+    Graph.from({ positions: [0, 0, 0, 0, 2, 0], edges: [{ from: 0, to: 1 }] }).findPath(0, 1).cost,
     mesh.findPath({ x: 0, y: 0, z: 0 }, { x: 6, y: 0, z: 0 }).length,
     new Planet({ faceSize: 1 }).neighbors({ face: 0, x: 0, z: 0 }).length,
     parseTiled('<map orientation="orthogonal" width="3" height="1" tilewidth="1" tileheight="1"/>').width,

@@ -1,3 +1,5 @@
+import { Graph, type GraphEdit, type GraphRoute } from '@cranberry-forge/wayfinder/graph';
+import { HexGrid, type HexRoute } from '@cranberry-forge/wayfinder/hex';
 import { NavMesh, type Path, type Point, steer } from '@cranberry-forge/wayfinder/navmesh';
 import { Planet, type PlanetRoute } from '@cranberry-forge/wayfinder/planet';
 // Compiled against the installed package, with `lib: ["ES2022"]` and no other types.
@@ -83,8 +85,26 @@ grid.setTerrain(terrainFromTilemap(map, { layers: ['ground'], shapes }));
 const planet = new Planet({ faceSize: 8 });
 const [[from, to]] = planet.islandGraph().links[0].crossings;
 export const crossing: PlanetRoute = planet.findPath(from, to, { mode: 'hierarchical' });
-// @ts-expect-error: a planet has no areas
 planet.setCell(from, { area: 1 });
+export const onward: number | undefined = planet.flowField([to]).next(from)?.face;
+// @ts-expect-error: a planet's cell needs a face
+planet.findPath(from, to, { avoid: [{ x: 0, z: 0 }] });
+
+const board = new HexGrid({ width: 9, height: 9, layout: 'even-q' });
+const [hex] = board.cellsWithin(board.fromAxial({ q: 1, r: 1 }), 3, { filter: { exclude: [1] } });
+export const march: HexRoute = board.findPath(hex, { x: 5, z: 5 }, { within: 1, stopAt: [hex] });
+board.flowField([hex], { live: true }).update();
+// @ts-expect-error: only a live field can be updated
+board.flowField([hex]).update();
+// @ts-expect-error: a hex board has no modes
+board.findPath(hex, hex, { mode: 'fast' });
+
+const roads = Graph.from({ positions: new Float32Array(6), edges: [{ from: 0, to: 1 }] });
+roads.commit((edit: GraphEdit) => edit.addEdge({ from: 1, to: edit.addNode(march.points[0]) }));
+export const drive: GraphRoute = roads.beginPath(0, 2, { avoid: [1], partial: true }).finish();
+export const turn: number | null = roads.flowField([2], { live: true }).nextEdge(0);
+// @ts-expect-error: a node is a number
+roads.findPath(hex, 1);
 
 const mesh = NavMesh.fromGrid(grid, { y: 2 });
 const [here, there] = route.points;

@@ -217,3 +217,42 @@ test('statuses, budgets and altitude are as on the grid', () => {
   );
   assert.deepEqual(planet.findPath(home, home).cells, [home]);
 });
+
+test("'hierarchical' honours a filter, in one call or sliced, and after edits", () => {
+  for (let seed = 0; seed < 6; seed++) {
+    const random = seeded(seed);
+    const world = randomWorld(random, 40, { walls: 0.1 });
+    const planet = toPlanet(world);
+    const areas = world.cells.map(() => random.pick([0, 0, 0, 1, 1, 2]));
+    planet.setTerrain({ areas });
+    const filter = { costs: { 1: 3 }, exclude: [2] };
+    for (let round = 0; round < 4; round++) {
+      const changed = random.below(areas.length);
+      areas[changed] = random.below(3);
+      planet.setCell(world.cells[changed], { area: areas[changed] });
+      edit(random, world, planet);
+      const filtered = {
+        ...world,
+        blocked: world.blocked.map((blocked, index) => blocked || areas[index] === 2),
+        costs: world.costs.map((cost, index) => cost * (areas[index] === 1 ? 3 : 1)),
+      };
+      const ends = [random.pick(world.cells), random.pick(world.cells)];
+      const options = { mode: 'hierarchical', filter, partial: round % 2 === 0 };
+      const route = planet.findPath(...ends, options);
+      const cheapest = planetDijkstra(filtered, numberOf(world, ends[0]))[numberOf(world, ends[1])];
+      assert.equal(route.status === 'found', cheapest < Infinity);
+      if (route.cost !== null) assertClose(planetChainCost(filtered, route.cells), route.cost);
+      assert.ok((route.cost ?? Infinity) <= 1.25 * cheapest);
+
+      const search = planet.beginPath(...ends, options);
+      while (!search.step(99));
+      assert.deepEqual(search.finish(), route);
+      assert.deepEqual(Planet.fromBytes(planet.toBytes()).findPath(...ends, options), route);
+      const avoid = route.cells.slice(1, 3);
+      assert.deepEqual(
+        planet.findPath(...ends, { ...options, avoid: [...avoid, ends[0]] }),
+        planet.findPath(...ends, { ...options, avoid: [...avoid, ends[0]], mode: 'standard' }),
+      );
+    }
+  }
+});

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { assertDamageRefused, fixture } from '../support/maps/saves.js';
 import { assertRefused } from '../support/package/consumer.js';
 import { Planet, randomWorld, toPlanet } from '../support/planet/reference.js';
 import { seeded } from '../support/random.js';
@@ -86,15 +86,11 @@ test('bytes give back what went in, and damage is refused', () => {
     assert.deepEqual(copy.terrain(), { blocked: world.blocked, costs: world.costs });
     assert.deepEqual([copy.config, copy.revision], [planet.config, planet.revision]);
   }
-  const bytes = new Planet({ faceSize: 2 }).toBytes();
-  for (let index = 0; index < bytes.length; index++) {
-    assertRefused(() => Planet.fromBytes(bytes.with(index, bytes[index] ^ 4)), 'INVALID_INPUT');
-    assertRefused(() => Planet.fromBytes(bytes.subarray(0, index)), 'INVALID_INPUT');
-  }
+  for (const name of ['planet-v1.bin', 'planet-v2.bin']) assertDamageRefused(Planet, name);
 });
 
 test('the version 1 bytes open whole, and are written back', () => {
-  const bytes = readFileSync(new URL('../fixtures/planet-v1.bin', import.meta.url));
+  const bytes = fixture('planet-v1.bin');
   const planet = Planet.fromBytes(bytes);
   assert.deepEqual(planet.config, {
     faceSize: 3,
@@ -107,4 +103,16 @@ test('the version 1 bytes open whole, and are written back', () => {
     [{ ...CELL, blocked: true, cost: 7.5 }, 1],
   );
   assert.deepEqual(Buffer.from(planet.toBytes()), bytes);
+});
+
+test('a save is version 2 exactly while some cell has an area', () => {
+  const planet = Planet.fromBytes(fixture('planet-v2.bin'));
+  assert.deepEqual(
+    [planet.getArea(CELL), planet.getCell(CELL).cost, planet.revision],
+    [63, 7.5, 2],
+  );
+  assert.deepEqual(planet.terrain().areas, new Uint8Array(54).with(52, 63));
+  assert.deepEqual(Buffer.from(planet.toBytes()), fixture('planet-v2.bin'));
+  planet.setCell(CELL, { area: 0 });
+  assert.deepEqual([planet.toBytes()[4], Object.keys(planet.terrain())], [1, ['blocked', 'costs']]);
 });

@@ -37,7 +37,9 @@ test('after an edit of its map, every kind of sliced search is stale', () => {
 });
 
 test('an edit object is stale once its commit is over, and during a later one', () => {
-  for (const row of rowsOf({ edit: NAVMESH_SUBJECTS["a commit's edit"] })) {
+  const rows = ROWS.filter(({ title }) => title.includes("commit's edit"));
+  assert.notEqual(rows.length, 0);
+  for (const row of rows) {
     const scene = row.open();
     const kept = scene.withTarget((edit) => edit);
     const untouched = scene.state();

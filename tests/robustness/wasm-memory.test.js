@@ -11,7 +11,7 @@ function withPages(pages, job, parameter) {
 }
 
 /** The shared buffers break memory up, and a grid's tables must still fit between them. */
-const pagesFor = (name) => ({ grid: 192, planet: 64, navmesh: 96 })[name];
+const pagesFor = (name) => ({ grid: 192, planet: 96, hex: 96, graph: 96, navmesh: 96 })[name];
 
 function sweep(name, side, firstRow = 0) {
   const report = withPages(pagesFor(name), 'sweepRoom', { name, side, firstRow });
@@ -43,7 +43,17 @@ const SWEEPS = [
   {
     name: 'planet',
     side: 96,
-    refused: ['new', 'fromBytes', 'setTerrain', 'findPath', 'prepare', 'toBytes'],
+    refused: ['new', 'fromBytes', 'setTerrain', 'findPath', 'prepare', 'flowField', 'toBytes'],
+  },
+  {
+    name: 'hex',
+    side: 128,
+    refused: ['new', 'fromBytes', 'setTerrain', 'findPath', 'step', 'flowField', 'toBytes'],
+  },
+  {
+    name: 'graph',
+    side: 48,
+    refused: ['from', 'fromBytes', 'commit', 'findPath', 'nearest', 'step', 'flowField', 'toBytes'],
   },
   {
     name: 'navmesh',
@@ -84,5 +94,5 @@ for (const name of Object.keys(GROWING_JOBS)) {
 }
 
 test('a core that has no room to start is refused', () => {
-  assert.deepEqual(withPages(4, 'startEach'), new Array(5).fill('LIMIT_REACHED'));
+  assert.deepEqual(withPages(4, 'startEach'), new Array(7).fill('LIMIT_REACHED'));
 });

@@ -1,8 +1,18 @@
 // A hex board by geometry alone: centres as Tiled lays them out, and neighbours by their distance.
 
+import { importEntry } from '../package/consumer.js';
+
+export const { HexGrid } = await importEntry('/hex');
 export const LAYOUTS = ['odd-r', 'even-r', 'odd-q', 'even-q'];
 
 const RADIUS = 1 / Math.sqrt(3);
+
+export function cellsOf({ width, height }) {
+  return Array.from({ length: width * height }, (_, index) => ({
+    x: index % width,
+    z: Math.floor(index / width),
+  }));
+}
 
 /** In units of `cellSize`, from the origin. The cell may be off the board. */
 export function centreOf(layout, { x, z }) {

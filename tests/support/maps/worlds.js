@@ -8,10 +8,9 @@ import TinyQueue from 'tinyqueue';
 import { POLICIES } from '../grid/reference.js';
 import { importEntry } from '../package/consumer.js';
 import { numberOf, openWorld } from '../planet/reference.js';
-import { gapBetween, LAYOUTS, stepsBetween, touching } from './hexes.js';
+import { cellsOf, gapBetween, HexGrid, LAYOUTS, stepsBetween, touching } from './hexes.js';
 
 const { Wayfinder } = await importEntry();
-const { HexGrid } = await importEntry('/hex');
 const { Graph } = await importEntry('/graph');
 const { Planet } = await importEntry('/planet');
 
@@ -48,7 +47,8 @@ function cellWorld(random, map, cells, indexOf, around) {
           to,
           cost: length * terrain.costs[to] * factorOf(filter, terrain.areas[to]),
         })),
-    within: (...parameters) => map.cellsWithin(...parameters).map((cell) => [indexOf(cell), cell.cost]),
+    within: (...parameters) =>
+      map.cellsWithin(...parameters).map((cell) => [indexOf(cell), cell.cost]),
     edit() {
       const index = random.below(cells.length);
       const patch = { blocked: random.chance(0.4), cost: weight(), area: random.below(3) };
@@ -65,20 +65,26 @@ function boardWorld(random, Class, config, neighbours, longest) {
   const [width, height] = [random.between(1, longest), random.between(1, longest)];
   const cellSize = random.pick([1, 1, 0.1, 37]);
   const map = new Class({ width, height, cellSize, ...config });
-  const cells = list(width * height, (index) => ({ x: index % width, z: Math.floor(index / width) }));
+  const cells = cellsOf({ width, height });
   const indexOf = ({ x, z }) => z * width + x;
   const isInside = ({ x, z }) => x >= 0 && z >= 0 && x < width && z < height;
   const beside = cells.map((cell) => neighbours(cell).filter(isInside).map(indexOf));
   const closed = new Set();
   const world = cellWorld(random, map, cells, indexOf, (index) =>
-    beside[index].filter((to) => !closed.has(`${index},${to}`)).map((to) => ({ to, length: cellSize })),
+    beside[index]
+      .filter((to) => !closed.has(`${index},${to}`))
+      .map((to) => ({ to, length: cellSize })),
   );
 
   const oneWays = random.pick([0, 0.5]);
   function editSide() {
     const from = random.below(cells.length);
     if (beside[from].length === 0) return;
-    const [to, blocked, twoWay] = [random.pick(beside[from]), random.chance(0.8), !random.chance(oneWays)];
+    const [to, blocked, twoWay] = [
+      random.pick(beside[from]),
+      random.chance(0.8),
+      !random.chance(oneWays),
+    ];
     map.setEdges([{ from: cells[from], to: cells[to], blocked, twoWay }]);
     for (const key of [`${from},${to}`, `${to},${from}`].slice(0, twoWay ? 2 : 1))
       closed[blocked ? 'add' : 'delete'](key);
@@ -89,7 +95,12 @@ function boardWorld(random, Class, config, neighbours, longest) {
 }
 
 function gridWorld(random, longest) {
-  const neighbours = ({ x, z }) => [{ x: x + 1, z }, { x, z: z + 1 }, { x: x - 1, z }, { x, z: z - 1 }];
+  const neighbours = ({ x, z }) => [
+    { x: x + 1, z },
+    { x, z: z + 1 },
+    { x: x - 1, z },
+    { x, z: z - 1 },
+  ];
   const world = boardWorld(random, Wayfinder, { diagonal: 'never' }, neighbours, longest);
   const distance = (one, other) => {
     const [from, to] = [world.place(one), world.place(other)];
@@ -98,7 +109,7 @@ function gridWorld(random, longest) {
   return { ...world, distance };
 }
 
-export function hexWorld(random, longest) {
+function hexWorld(random, longest) {
   const layout = random.pick(LAYOUTS);
   const world = boardWorld(random, HexGrid, { layout }, (cell) => touching(layout, cell), longest);
   const distance = (one, other) => {
@@ -109,7 +120,7 @@ export function hexWorld(random, longest) {
   return { ...world, layout, distance };
 }
 
-export function planetWorld(random, longest) {
+function planetWorld(random, longest) {
   const config = {
     faceSize: random.between(1, Math.ceil(longest / 3)),
     radius: random.pick([1, 0.001, 6371]),
@@ -117,7 +128,9 @@ export function planetWorld(random, longest) {
   };
   const model = openWorld(config.faceSize);
   const distance = (one, other) =>
-    Math.hypot(...model.centres[one].map((coordinate, axis) => coordinate - model.centres[other][axis]));
+    Math.hypot(
+      ...model.centres[one].map((coordinate, axis) => coordinate - model.centres[other][axis]),
+    );
   const around = model.touching.map((others, index) =>
     others
       .filter(({ sides }) => sides.length === 0 || config.diagonal !== 'never')
@@ -128,16 +141,23 @@ export function planetWorld(random, longest) {
       })),
   );
   const indexOf = (cell) => numberOf(model, cell);
-  const world = cellWorld(random, new Planet(config), model.cells, indexOf, (index) => around[index]);
+  const world = cellWorld(
+    random,
+    new Planet(config),
+    model.cells,
+    indexOf,
+    (index) => around[index],
+  );
   return { ...world, distance };
 }
 
 /** With loops, parallel edges, nodes in one spot, free edges and teleports. Removed ones are `null`. */
-export function graphWorld(random, longest) {
+function graphWorld(random, longest) {
   const spread = random.pick([3, 100]);
   const newPoint = () => ({ x: random.below(spread), y: random.below(2), z: random.below(spread) });
   const points = list(random.between(2, longest ** 2 / 3), newPoint);
-  const squared = (one, other) => ['x', 'y', 'z'].reduce((sum, axis) => sum + (one[axis] - other[axis]) ** 2, 0);
+  const squared = (one, other) =>
+    ['x', 'y', 'z'].reduce((sum, axis) => sum + (one[axis] - other[axis]) ** 2, 0);
   const distance = (one, other) => squared(points[one], points[other]);
   const present = () => points.flatMap((point, id) => (point === null ? [] : [id]));
   const [oneWays, cheap] = [random.pick([0, 0.3, 1]), random.pick([0, 0.02, 0.3])];
@@ -145,10 +165,19 @@ export function graphWorld(random, longest) {
     random.chance(cheap) ? random.pick([0, 1e-20, 0.5]) : length * random.pick([1, 1, 1.5, 4]);
   function newEdge(nodes) {
     const from = random.pick(nodes);
-    const near = list(12, () => random.pick(nodes)).sort((one, other) => distance(from, one) - distance(from, other));
+    const near = list(12, () => random.pick(nodes)).sort(
+      (one, other) => distance(from, one) - distance(from, other),
+    );
     const to = random.chance(0.1) ? near.at(-1) : near[0];
     const cost = newCost(Math.sqrt(distance(from, to)));
-    return { from, to, cost, twoWay: !random.chance(oneWays), kind: random.pick([0, 0, 0, 1, 2, 63]), blocked: random.chance(0.05) };
+    return {
+      from,
+      to,
+      cost,
+      twoWay: !random.chance(oneWays),
+      kind: random.pick([0, 0, 0, 1, 2, 63]),
+      blocked: random.chance(0.05),
+    };
   }
   const nodes = present();
   const edges = list(Math.round(points.length * random.pick([0.7, 1.5, 3])), () => newEdge(nodes));
@@ -164,7 +193,8 @@ export function graphWorld(random, longest) {
       const node = random.pick(present());
       edit.removeNode(node);
       points[node] = null;
-      for (const [id, edge] of edges.entries()) if (edge?.from === node || edge?.to === node) edges[id] = null;
+      for (const [id, edge] of edges.entries())
+        if (edge?.from === node || edge?.to === node) edges[id] = null;
     } else if (choice < 4 || id === undefined) {
       edges.push(newEdge(present()));
       edit.addEdge(edges.at(-1));
@@ -182,7 +212,8 @@ export function graphWorld(random, longest) {
     if (incident === undefined) {
       incident = points.map(() => []);
       for (const [id, edge] of edges.entries())
-        for (const end of new Set(edge === null ? [] : [edge.from, edge.to])) incident[end].push(id);
+        for (const end of new Set(edge === null ? [] : [edge.from, edge.to]))
+          incident[end].push(id);
     }
     return incident[node];
   };
@@ -201,7 +232,8 @@ export function graphWorld(random, longest) {
       edgesAt(node).flatMap((edge) => {
         const { from, to, cost, twoWay, kind, blocked } = edges[edge];
         const other = from === node ? to : from;
-        const leads = (from === node || twoWay) && !blocked && !excludes(filter, kind) && isOpen(other);
+        const leads =
+          (from === node || twoWay) && !blocked && !excludes(filter, kind) && isOpen(other);
         return leads ? [{ to: other, edge, cost: cost * factorOf(filter, kind) }] : [];
       }),
     within: (...parameters) => map.nodesWithin(...parameters).map(({ node, cost }) => [node, cost]),
@@ -214,7 +246,12 @@ export function graphWorld(random, longest) {
   };
 }
 
-export const WORLDS = { 'a grid': gridWorld, 'a hex board': hexWorld, 'a planet': planetWorld, 'a graph': graphWorld };
+export const WORLDS = {
+  'a grid': gridWorld,
+  'a hex board': hexWorld,
+  'a planet': planetWorld,
+  'a graph': graphWorld,
+};
 
 /** The index of any place that a query may name as an end. */
 export function anyIndex(random, world) {
@@ -224,15 +261,25 @@ export function anyIndex(random, world) {
 
 /** Random agent options, and the model's view of an agent that has them and stands at `start`. */
 export function anyAgent(random, world, start) {
-  const some = () => (random.chance(0.25) ? list(1 + (world.size() >> 4), () => random.below(world.size())) : []);
+  const some = () =>
+    random.chance(0.25) ? list(1 + (world.size() >> 4), () => random.below(world.size())) : [];
   const [avoid, stopAt] = [some(), some()];
-  const filter = random.pick([undefined, undefined, { exclude: [1] }, { costs: { 0: 3, 1: 2, 2: 2, 63: 7.5 } }, { costs: { 2: 9 }, exclude: [63] }]);
-  const [avoided, stops] = [avoid, stopAt].map((indices) => new Set(indices.filter((index) => index !== start)));
+  const filter = random.pick([
+    undefined,
+    undefined,
+    { exclude: [1] },
+    { costs: { 0: 3, 1: 2, 2: 2, 63: 7.5 } },
+    { costs: { 2: 9 }, exclude: [63] },
+  ]);
+  const [avoided, stops] = [avoid, stopAt].map(
+    (indices) => new Set(indices.filter((index) => index !== start)),
+  );
   const isOpen = (index) => world.isOpen(index, filter) && !avoided.has(index);
   return {
     options: { filter, avoid: avoid.map(world.place), stopAt: stopAt.map(world.place) },
     isOpen,
-    steps: (index) => (isOpen(index) && !stops.has(index) ? world.steps(index, filter, isOpen) : []),
+    steps: (index) =>
+      isOpen(index) && !stops.has(index) ? world.steps(index, filter, isOpen) : [],
   };
 }
 

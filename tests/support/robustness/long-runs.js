@@ -3,7 +3,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { watchMemories } from '../package/wasm-memory.js';
 import { seeded } from '../random.js';
+import { Graph, makeGraph } from './calls/graph.js';
 import { makeGrid } from './calls/grid.js';
+import { makeBoard } from './calls/hex.js';
 import { floor, makeMesh, NavMesh, steer } from './calls/navmesh.js';
 import { makePlanet, Planet } from './calls/planet.js';
 import { ROWS } from './calls/table.js';
@@ -69,6 +71,21 @@ function planetOperations(random) {
   ];
 }
 
+function hexAndGraphOperations(random) {
+  const [board, graph] = [makeBoard(8), makeGraph(8)];
+  const cell = () => ({ x: random.below(8), z: random.below(8) });
+  const node = () => random.below(65);
+  const fields = [board.flowField([cell()], { live: true }), graph.flowField([0], { live: true })];
+  return [
+    [1, () => board.setCell(cell(), { blocked: random.chance(0.1), cost: 1 + random.fraction() })],
+    [2, () => board.findPath(cell(), cell(), { filter: { exclude: [random.below(64)] } })],
+    [2, () => board.visibleCells(cell(), 3)],
+    [2, () => graph.commit((edit) => edit.setEdge(random.below(120), { cost: random.below(9) }))],
+    [4, () => graph.findPath(node(), node())],
+    [2, () => random.pick(fields).update()],
+  ];
+}
+
 function meshOperations(random) {
   const { mesh } = makeMesh(8);
   const point = () => ({ x: 6 * random.fraction(), y: 0, z: 3 * random.fraction() });
@@ -122,7 +139,13 @@ function pixelOperations(random) {
 export function mixOperations(rounds) {
   const random = seeded(1);
   const usual = ROWS.map((row) => usualOutcome(row));
-  const operations = [gridOperations, planetOperations, meshOperations, pixelOperations]
+  const operations = [
+    gridOperations,
+    planetOperations,
+    hexAndGraphOperations,
+    meshOperations,
+    pixelOperations,
+  ]
     .flatMap((list) => list(random))
     .flatMap(([weight, operation]) => new Array(weight).fill(operation));
   // Crowds would fill their budget too slowly to level off in this run. They have a run of their own.
@@ -157,6 +180,10 @@ export const DROPPED = {
       return planet;
     };
     return { rounds: 8000, make, read: (planet) => planet.terrain() };
+  },
+  graphs() {
+    const bytes = makeGraph(16).toBytes();
+    return { rounds: 8000, make: () => Graph.fromBytes(bytes), read: (graph) => graph.toBytes() };
   },
   meshes() {
     const geometry = floor(8);

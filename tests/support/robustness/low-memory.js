@@ -6,7 +6,9 @@ import { Wayfinder } from '../grid/library.js';
 import { WayfinderError } from '../package/consumer.js';
 import { ENCODINGS } from '../tilemap/writers.js';
 import { bakeEntry } from './calls/bake.js';
+import { GRAPH_SUBJECTS, Graph, makeGraph } from './calls/graph.js';
 import { GRID_SUBJECTS, makeGrid } from './calls/grid.js';
+import { HEX_SUBJECTS, HexGrid, makeBoard } from './calls/hex.js';
 import { floor, makeMesh, NAVMESH_SUBJECTS, NavMesh } from './calls/navmesh.js';
 import { outlineLevel } from './calls/outlines.js';
 import { makePlanet, PLANET_SUBJECTS, Planet } from './calls/planet.js';
@@ -53,6 +55,26 @@ const ENTRIES = {
       { face: 1, x: 2, z: 1 },
     ],
   },
+  hex: {
+    subjects: HEX_SUBJECTS,
+    bystander: makeBoard,
+    ballast: (units) =>
+      new HexGrid({ width: 96 * Math.sqrt(units), height: 96 * Math.sqrt(units), layout: 'odd-r' }),
+    crumb: () => new HexGrid({ width: 1, height: 1, layout: 'odd-r' }),
+    hasNoModes: true,
+    ends: [
+      { x: 0, z: 0 },
+      { x: 14, z: 14 },
+    ],
+  },
+  graph: {
+    subjects: GRAPH_SUBJECTS,
+    bystander: makeGraph,
+    ballast: (units) => Graph.from({ positions: new Float64Array(3 * 100 * units), edges: [] }),
+    crumb: () => new Graph(),
+    hasNoModes: true,
+    ends: [0, 250],
+  },
   navmesh: {
     subjects: NAVMESH_SUBJECTS,
     bystander: (side) => makeMesh(side).mesh,
@@ -64,6 +86,8 @@ const ENTRIES = {
     ],
   },
 };
+
+const richestSearch = (entry) => (entry.hasNoModes ? {} : { mode: 'hierarchical' });
 
 const BALLAST_UNITS = [256, 64, 16, 4, 1];
 const CRUMBS = 100;
@@ -117,8 +141,8 @@ function attemptWithRoom(entry, room, action) {
 function sweepRow(entry, row, side) {
   const scene = row.open(side);
   const parameters = row.parameters(scene);
-  // A grid search that runs out in mid-step starts again, so only its map and its end must hold.
-  const mayRestart = /^step of .* grid search/.test(row.title);
+  // A search that runs out in mid-step starts again, so only its map and its end must hold.
+  const mayRestart = /^step of .*(grid|planet|hex|graph) search/.test(row.title);
   const persistentState = () => (mayRestart ? scene.state()[0] : stateOf(scene));
   const untouched = persistentState();
   let refusals = 0;
@@ -147,8 +171,8 @@ export function sweepRoom({ name, side, firstRow = 0, member = '' }) {
   release(BALLAST_UNITS.map((units) => entry.ballast(units)));
 
   // The scratch of the very first search has a job of its own, below.
-  bystander.findPath(...entry.ends, { mode: 'hierarchical' });
-  bystander.prepare({ mode: 'hierarchical' });
+  bystander.findPath(...entry.ends, richestSearch(entry));
+  bystander.prepare?.(richestSearch(entry));
 
   const report = { faults: [], refused: [] };
   for (const [index, row] of rowsOf(entry.subjects).entries()) {
@@ -169,7 +193,7 @@ export function searchFirst(name) {
   const entry = ENTRIES[name];
   const map = entry.bystander(16);
   release(BALLAST_UNITS.map((units) => entry.ballast(units)));
-  const search = () => map.findPath(...entry.ends, { mode: 'hierarchical' });
+  const search = () => map.findPath(...entry.ends, richestSearch(entry));
   for (let room = 0; room < 100; room++) {
     const { answer, error } = attemptWithRoom(entry, room, search);
     if (!isShortage(error)) return answer?.status ?? `${error} with room ${room}`;

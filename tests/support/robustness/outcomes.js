@@ -58,3 +58,13 @@ export function withinTime(milliseconds, action) {
   globalThis[key] = action;
   return runInThisContext("globalThis[Symbol.for('timed action')]()", { timeout: milliseconds });
 }
+
+/** Catches a refusal inside a commit's callback and commits anyway, which shows a half-made edit. */
+export function withinCommit(map, action) {
+  let outcome;
+  map.commit((edit) => {
+    outcome = attempt(() => action(edit));
+  });
+  if ('error' in outcome) throw outcome.error;
+  return outcome.answer;
+}

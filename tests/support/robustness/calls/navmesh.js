@@ -1,6 +1,6 @@
 // Valid calls of /navmesh.
 
-import { attempt, readOnce } from '../outcomes.js';
+import { readOnce, withinCommit } from '../outcomes.js';
 import { CORRIDOR_SUBJECTS, STEER_CALLS } from './corridor.js';
 import { crowdCalls } from './crowd.js';
 import {
@@ -54,20 +54,12 @@ function searchSubject(mode) {
   };
 }
 
-/** Catches a refusal inside the callback and commits anyway, which shows a half-made edit. */
 function editScene(side) {
   const scene = meshScene(side);
   const { mesh } = scene;
   return {
     ...scene,
-    withTarget(action) {
-      let outcome;
-      mesh.commit((edit) => {
-        outcome = attempt(() => action(edit));
-      });
-      if ('error' in outcome) throw outcome.error;
-      return outcome.answer;
-    },
+    withTarget: (action) => withinCommit(mesh, action),
     // The save would differ by the revision.
     state: () => ({
       polygons: mesh.polygonsIn(everywhere()).map((id) => [id, mesh.polygon(id)]),

@@ -1,7 +1,7 @@
 // Valid calls of /planet.
 
 import { importEntry } from '../../package/consumer.js';
-import { readOnce } from '../outcomes.js';
+import { cellCalls, mapScene, queryCalls, resultSubjects, savedBy } from './queries.js';
 
 const entry = await importEntry('/planet');
 export const { Planet } = entry;
@@ -21,6 +21,7 @@ function terrain(side, shift = 0) {
   return {
     blocked: Uint8Array.from(indices, (index) => Number(index % 14 === 11)),
     costs: indices.map((index) => 1 + ((index + shift) % 3)),
+    areas: indices.map((index) => (index + shift) % 2),
   };
 }
 
@@ -30,29 +31,29 @@ export function makePlanet(side) {
   return planet;
 }
 
+const KIND = {
+  name: 'planet',
+  make: makePlanet,
+  edit: (planet) => planet.setCell({ face: 0, x: 1, z: 0 }, { cost: 7 }),
+  close: (planet) => planet.setCell({ face: 2, x: 1, z: 1 }, { blocked: true }),
+  places: () => [near(), far(), { face: 3, x: 1, z: 1 }],
+  own: MODES.map((mode) => () => ({ mode, altitude: 1, filter: { costs: { 1: 2 } } })),
+  within: 'cellsWithin',
+  fieldReads: ['costAt', 'next'],
+};
+
 export const PLANET_SUBJECTS = {
   '/planet': {
     scene: () => ({ target: entry }),
     calls: { 'new Planet': ({ side }) => [configuration(side)] },
   },
-  Planet: {
-    scene: () => ({ target: Planet }),
-    calls: { fromBytes: ({ side }) => [readOnce(makePlanet(side), (planet) => planet.toBytes())] },
-  },
+  Planet: { scene: () => ({ target: Planet }), calls: { fromBytes: savedBy(KIND) } },
   'a planet': {
-    scene(side) {
-      const planet = makePlanet(side);
-      return {
-        target: planet,
-        state: () => planet.toBytes(),
-        edit: () => planet.setCell({ face: 0, x: 1, z: 0 }, { cost: 7 }),
-        dispose: () => planet.dispose(),
-      };
-    },
+    scene: (side) => mapScene(KIND, side),
     properties: ['config', 'size', 'revision'],
     calls: {
-      getCell: () => [near()],
-      setCell: () => [near(), { blocked: true, cost: 3 }],
+      ...queryCalls(KIND),
+      ...cellCalls(KIND),
       setCells: ({ side }) => [
         Array.from({ length: 3 * side }, (_, index) => ({
           face: index % 6,
@@ -63,22 +64,11 @@ export const PLANET_SUBJECTS = {
         })),
       ],
       setTerrain: ({ side }) => [terrain(side, 1)],
-      terrain: () => [],
-      cellToWorld: () => [near(), 2],
       worldToCell: () => [{ x: 1, y: 2, z: 3 }],
-      neighbors: () => [near()],
-      findPath: MODES.map((mode) => ({ side }) => [
-        near(),
-        far(),
-        { mode, maxVisited: 6 * (side / 2) ** 2, altitude: 1 },
-      ]),
-      prepare: MODES.map((mode) => () => [{ mode }]),
-      isReachable: () => [near(), far()],
-      islandAt: () => [near()],
+      prepare: MODES.map((mode) => () => [{ mode, filter: { exclude: [9] } }]),
       faceIslandAt: () => [near()],
       islandGraph: () => [],
-      toBytes: () => [],
-      dispose: () => [],
     },
   },
+  ...resultSubjects(KIND),
 };

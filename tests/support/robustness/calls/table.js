@@ -6,7 +6,9 @@
 // has a `status` if its search is meant to end with another than 'found'.
 
 import { BAKE_SUBJECTS } from './bake.js';
+import { GRAPH_SUBJECTS } from './graph.js';
 import { GRID_SUBJECTS } from './grid.js';
+import { HEX_SUBJECTS } from './hex.js';
 import { NAVMESH_SUBJECTS } from './navmesh.js';
 import { PLANET_SUBJECTS } from './planet.js';
 import { TILEMAP_SUBJECTS } from './tilemap.js';
@@ -15,6 +17,8 @@ export const SUBJECTS = {
   ...GRID_SUBJECTS,
   ...TILEMAP_SUBJECTS,
   ...PLANET_SUBJECTS,
+  ...HEX_SUBJECTS,
+  ...GRAPH_SUBJECTS,
   ...NAVMESH_SUBJECTS,
   ...BAKE_SUBJECTS,
 };

@@ -1,14 +1,12 @@
-// The board as it begins: a ground floor, and below it in the same grid, the floor above.
+// The board of squares as it begins: a ground floor, and below it in the same grid, the floor above.
 
 import { type Cell, type EdgeEdit, Wayfinder } from '@cranberry-forge/wayfinder';
+import { type Board, beside, cellsOf } from './board.js';
 
-export const SIZE: { width: number; height: number } = { width: 13, height: 12 };
+const SIZE: { width: number; height: number } = { width: 13, height: 12 };
 
 /** The blocked row that parts the floors. */
 export const GAP_ROW: number = 7;
-
-export const SCOUT: Cell = { x: 5, z: 4 };
-export const GUARDS: readonly Cell[] = [{ x: 9, z: 5 }];
 
 const PILLARS: readonly Cell[] = [
   { x: 6, z: 1 },
@@ -42,10 +40,6 @@ const LEDGES: readonly Run[] = [
   [9, 3, 'north', 3],
 ];
 
-export function beside(cell: Cell, side: Cell): Cell {
-  return { x: cell.x + side.x, z: cell.z + side.z };
-}
-
 function edgesOf(runs: readonly Run[], twoWay: boolean): EdgeEdit[] {
   return runs.flatMap(([x, z, name, length]: Run): EdgeEdit[] =>
     Array.from({ length }, (_: unknown, index: number): EdgeEdit => {
@@ -56,14 +50,18 @@ function edgesOf(runs: readonly Run[], twoWay: boolean): EdgeEdit[] {
   );
 }
 
-export function makeLevel(diagonalCost: number): Wayfinder {
+export function squareBoard(diagonalCost: number): Board {
   const grid: Wayfinder = new Wayfinder({ ...SIZE, diagonalCost });
-  const gap: Cell[] = Array.from(
-    { length: SIZE.width },
-    (_: unknown, x: number): Cell => ({ x, z: GAP_ROW }),
-  );
+  const gap: Cell[] = cellsOf(SIZE).filter(({ z }: Cell): boolean => z === GAP_ROW);
   for (const cell of [...gap, ...PILLARS]) grid.setCell(cell, { blocked: true });
   grid.setEdges([...edgesOf(WALLS, true), ...edgesOf(LEDGES, false)]);
   grid.addLink({ from: { x: 2, z: 2 }, to: { x: 2, z: 9 }, cost: 1, twoWay: true });
-  return grid;
+  return {
+    grid,
+    cells: cellsOf(SIZE).filter(({ z }: Cell): boolean => z !== GAP_ROW),
+    extent: { x: SIZE.width, z: SIZE.height },
+    around: (cell: Cell): Cell[] =>
+      Object.values(SIDES).map((side: Cell): Cell => beside(cell, side)),
+    start: { scout: { x: 5, z: 4 }, guards: [{ x: 9, z: 5 }], cursor: { x: 3, z: 9 } },
+  };
 }
