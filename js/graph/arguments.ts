@@ -8,6 +8,9 @@ import { readRoute } from './results.js';
 
 const EDGE_KEYS: readonly string[] = ['from', 'to', 'cost', 'twoWay', 'kind', 'blocked'];
 
+/** The most that `writeEdge` writes. */
+const EDGE_NUMBERS: number = 10;
+
 export const FORM: MapForm<GraphRoute> = {
   instance,
   names: ['from', 'to', 'node'],
@@ -40,5 +43,6 @@ export function writeData(args: ArgWriter, name: string, value: unknown): void {
   const positions: ArrayLike<unknown> = arrayLike('positions', fields.positions);
   const edges: readonly unknown[] = array('edges', fields.edges);
   WaypointCore.checkSize(positions.length, edges.length);
-  args.typedArray(copyNumberList('positions', positions)).list('edges', edges, 'edge', writeEdge);
+  args.typedArray(copyNumberList('positions', positions));
+  args.reserve(1 + EDGE_NUMBERS * edges.length).list('edges', edges, 'edge', writeEdge);
 }

@@ -4,6 +4,7 @@ import type { Handle } from '../runtime/lifetime.js';
 import { number } from '../runtime/validate.js';
 import { FORM, writeData } from './arguments.js';
 import {
+  type FieldOptions,
   type GraphData,
   type GraphEdge,
   type GraphRoute,
@@ -17,14 +18,18 @@ import {
 import { committerOf, type GraphEdit } from './edit.js';
 import { type GraphField, graphField, readEdge, readNodeCost } from './results.js';
 
+/** What a graph takes and gives. */
+type GraphTypes = {
+  place: number;
+  route: GraphRoute;
+  field: GraphField;
+  searchOptions: RouteOptions<number>;
+  reachOptions: QueryOptions<number>;
+  fieldOptions: FieldOptions<number>;
+};
+
 /** Nodes anywhere in space, and directed edges between them. Both are known by ids that never change. */
-export class Graph extends SearchableMap<
-  number,
-  GraphRoute,
-  RouteOptions<number>,
-  QueryOptions<number>,
-  GraphField
-> {
+export class Graph extends SearchableMap<GraphTypes> {
   readonly #handle: Handle<WaypointCore>;
   #committer: ReturnType<typeof committerOf> | undefined;
 

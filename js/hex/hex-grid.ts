@@ -7,6 +7,7 @@ import {
   writeLoosePair,
 } from '../cells/pairs.js';
 import { CellMap, contentsOf } from '../queries/cell-map.js';
+import type { Field } from '../queries/flow-field.js';
 import { handleOf, loadCore } from '../queries/map.js';
 import { ArgWriter, type ResultReader, readPoint, writeNumber } from '../runtime/codec.js';
 import type { Handle } from '../runtime/lifetime.js';
@@ -14,13 +15,21 @@ import { FORM, indexingOf, writeAxial, writeConfig } from './arguments.js';
 import {
   type Axial,
   type Cell,
+  type CellCost,
+  type CellEdit,
+  type CellPatch,
   type CellRoute,
+  type CellState,
   type EdgeEdit,
+  type FieldOptions,
   type HexConfig,
   HexCore,
   type HexOptions,
   type HexSearchOptions,
   instance,
+  type NearestCellOptions,
+  type QueryOptions,
+  type RouteBatch,
   type TerrainArrays,
   type TerrainPatch,
   type VisibilityOptions,
@@ -31,15 +40,27 @@ import {
 /** The outcome of a search: plain data that the caller owns. */
 export interface HexRoute extends CellRoute<Cell> {}
 
-interface HexTypes {
+/** What a hex board takes and gives. */
+type HexTypes = {
+  place: Cell;
+  route: HexRoute;
+  field: Field<Cell>;
   searchOptions: HexSearchOptions;
   reachOptions: Omit<HexSearchOptions, 'y' | 'maxVisited' | 'partial'>;
-  batchOptions: Omit<HexSearchOptions, 'y'>;
+  fieldOptions: FieldOptions<Cell>;
+  cellState: CellState;
+  cellPatch: CellPatch;
+  cellEdit: CellEdit;
   terrainPatch: TerrainPatch;
-}
+  cellCost: CellCost;
+  rangeOptions: QueryOptions<Cell>;
+  nearestOptions: NearestCellOptions<Cell>;
+  batchOptions: Omit<HexSearchOptions, 'y'>;
+  batch: RouteBatch;
+};
 
 /** A weighted board of hexes on the XZ plane. A cell is its column `x` and its row `z`. */
-export class HexGrid extends CellMap<Cell, HexTypes> {
+export class HexGrid extends CellMap<HexTypes> {
   readonly #handle: Handle<HexCore>;
   readonly #config: HexConfig;
 

@@ -10,7 +10,6 @@ export { WayfinderError } from '../runtime/errors.js';
 export type { Live } from '../runtime/live-field.js';
 export type {
   AreaFilter,
-  CellPatch,
   CellRoute,
   DiagonalPolicy,
   FaceIsland,
@@ -19,6 +18,7 @@ export type {
   IslandLink,
   NearestCellOptions,
   PlanetCell,
+  PlanetCellCost,
   PlanetCellEdit,
   PlanetCellPatch,
   PlanetCellState,

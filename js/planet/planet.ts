@@ -1,6 +1,7 @@
 import { readTerrain } from '../cells/edits.js';
 import { writeFilter } from '../queries/arguments.js';
 import { CellMap } from '../queries/cell-map.js';
+import type { Field } from '../queries/flow-field.js';
 import { handleOf, loadCore } from '../queries/map.js';
 import { ArgWriter, readPoint, writeNumber } from '../runtime/codec.js';
 import type { Handle } from '../runtime/lifetime.js';
@@ -9,9 +10,15 @@ import { FACES, FORM, indexingOf, writeCell, writeConfig, writeMode } from './ar
 import {
   type AreaFilter,
   type CellRoute,
+  type FieldOptions,
   type IslandGraph,
   instance,
+  type NearestCellOptions,
   type PlanetCell,
+  type PlanetCellCost,
+  type PlanetCellEdit,
+  type PlanetCellPatch,
+  type PlanetCellState,
   type PlanetConfig,
   PlanetCore,
   type PlanetOptions,
@@ -20,6 +27,7 @@ import {
   type PlanetTerrainArrays,
   type PlanetTerrainPatch,
   type QueryOptions,
+  type RouteBatch,
   type WorldPoint,
 } from './core.js';
 import { readCell, readIslandGraph } from './results.js';
@@ -27,15 +35,27 @@ import { readCell, readIslandGraph } from './results.js';
 /** The outcome of a search: plain data that the caller owns. */
 export interface PlanetRoute extends CellRoute<PlanetCell> {}
 
-interface PlanetTypes {
+/** What a planet takes and gives. */
+type PlanetTypes = {
+  place: PlanetCell;
+  route: PlanetRoute;
+  field: Field<PlanetCell>;
   searchOptions: PlanetSearchOptions;
   reachOptions: QueryOptions<PlanetCell>;
-  batchOptions: Omit<PlanetSearchOptions, 'altitude'>;
+  fieldOptions: FieldOptions<PlanetCell>;
+  cellState: PlanetCellState;
+  cellPatch: PlanetCellPatch;
+  cellEdit: PlanetCellEdit;
   terrainPatch: PlanetTerrainPatch;
-}
+  cellCost: PlanetCellCost;
+  rangeOptions: QueryOptions<PlanetCell>;
+  nearestOptions: NearestCellOptions<PlanetCell>;
+  batchOptions: Omit<PlanetSearchOptions, 'altitude'>;
+  batch: RouteBatch;
+};
 
 /** A cube blown up into a sphere around the origin, with a weighted grid on each face. */
-export class Planet extends CellMap<PlanetCell, PlanetTypes> {
+export class Planet extends CellMap<PlanetTypes> {
   readonly #handle: Handle<PlanetCore>;
   readonly #config: PlanetConfig;
 

@@ -8,14 +8,7 @@ import {
   pushPatch,
   terrainArgs,
 } from '../cells/edits.js';
-import type {
-  CellPatch,
-  CellRoute,
-  NearestCellOptions,
-  QueryOptions,
-  RouteBatch,
-  RouteStatus,
-} from '../generated/hex/core.js';
+import type { CellRoute, RouteStatus } from '../generated/hex/core.js';
 import {
   ArgWriter,
   type Read,
@@ -27,8 +20,8 @@ import {
 import type { Handle } from '../runtime/lifetime.js';
 import { copyTypedArray, type Fields } from '../runtime/validate.js';
 import { type MapForm, writeAgent, writeSearchOptions } from './arguments.js';
-import { type Field, type FieldTables, fieldOver, type Indexing } from './flow-field.js';
-import { type MapCore, SearchableMap, within } from './map.js';
+import { type FieldTables, fieldOver, type Indexing } from './flow-field.js';
+import { type MapCore, type MapTypes, SearchableMap, within } from './map.js';
 
 interface CellCore extends MapCore, EditChecker {
   getCell(args: number): number;
@@ -48,12 +41,26 @@ export interface CellForm<Cell> extends MapForm<CellRoute<Cell>> {
   readonly readCellCosts: Read<(Cell & { cost: number })[]>;
 }
 
-/** The types in which one map of cells differs from another. */
-export interface CellTypes {
-  searchOptions: unknown;
-  reachOptions: unknown;
-  batchOptions: unknown;
+/** The types that a map of cells adds. */
+export interface CellTypes extends MapTypes {
+  /** What `getCell` gives. */
+  cellState: unknown;
+  /** What `setCell` takes. */
+  cellPatch: unknown;
+  /** What `setCells` takes a list of. */
+  cellEdit: unknown;
+  /** What `setTerrain` takes. */
   terrainPatch: unknown;
+  /** What `cellsWithin` gives a list of. */
+  cellCost: unknown;
+  /** The options of `cellsWithin`. */
+  rangeOptions: unknown;
+  /** Those of `nearestOpen`. */
+  nearestOptions: unknown;
+  /** Those of `findPaths`. */
+  batchOptions: unknown;
+  /** What `findPaths` gives. */
+  batch: unknown;
 }
 
 const NEAREST_KEYS: readonly string[] = [
@@ -96,23 +103,20 @@ export function contentsOf<Cell>(
 }
 
 /** The edits and queries of hex boards and planets. */
-export class CellMap<Cell, Types extends CellTypes> extends SearchableMap<
-  Cell,
-  CellRoute<Cell>,
-  Types['searchOptions'],
-  Types['reachOptions'],
-  Field<Cell>
-> {
+export class CellMap<Types extends CellTypes> extends SearchableMap<Types> {
   readonly #handle: Handle<CellCore>;
-  readonly #form: CellForm<Cell>;
+  readonly #form: CellForm<Types['place']>;
   readonly #size: number;
 
   /** @internal */
-  constructor(handle: unknown, form: CellForm<Cell>, size: number, indexing: Indexing<Cell>) {
-    super(
-      handle,
-      form,
-      (tables: FieldTables, revision: number): Field<Cell> => fieldOver(tables, revision, indexing),
+  constructor(
+    handle: unknown,
+    form: CellForm<Types['place']>,
+    size: number,
+    indexing: Indexing<Types['place']>,
+  ) {
+    super(handle, form, (tables: FieldTables, revision: number): Types['field'] =>
+      fieldOver(tables, revision, indexing),
     );
     this.#handle = handle as Handle<CellCore>;
     this.#form = form;
@@ -126,25 +130,25 @@ export class CellMap<Cell, Types extends CellTypes> extends SearchableMap<
   }
 
   /** Reads one cell. */
-  getCell(cell: Cell): Cell & { blocked: boolean; cost: number } {
+  getCell(cell: Types['place']): Types['cellState'] {
     const { cell: checked, blocked, cost } = contentsOf(this.#handle, this.#form, cell);
-    return Object.assign(checked as Cell & object, { blocked, cost });
+    return Object.assign(checked as object, { blocked, cost });
   }
 
   /** Reads one cell's area. */
-  getArea(cell: Cell): number {
+  getArea(cell: Types['place']): number {
     return contentsOf(this.#handle, this.#form, cell).area;
   }
 
   /** Changes one cell, and returns the revision. */
-  setCell(cell: Cell, patch: CellPatch): number {
+  setCell(cell: Types['place'], patch: Types['cellPatch']): number {
     const args: ArgWriter = new ArgWriter().add('cell', cell, this.#form.writePlace);
     pushPatch(args, checkPatch(patch, this.#form.edits));
     return this.#handle.use().setCell(this.#form.instance.send(args));
   }
 
   /** Makes all of the edits or none, and returns the revision. Name each cell once. */
-  setCells(edits: readonly (Cell & CellPatch)[]): number {
+  setCells(edits: readonly Types['cellEdit'][]): number {
     const { instance } = this.#form;
     const args: ArgWriter = editArgs(edits, this.#form.edits, instance, this.#handle);
     return this.#handle.use().setCells(instance.send(args));
@@ -157,14 +161,14 @@ export class CellMap<Cell, Types extends CellTypes> extends SearchableMap<
   }
 
   /** The cells that one step may enter from here, whether or not this one is blocked. */
-  neighbors(cell: Cell): Cell[] {
+  neighbors(cell: Types['place']): Types['place'][] {
     const { instance, readCell, writePlace } = this.#form;
     const args: ArgWriter = new ArgWriter().add('cell', cell, writePlace);
     return instance.result(this.#handle.use().neighbors(instance.send(args))).list(readCell);
   }
 
   /** Many routes as flat arrays. `ends` holds the numbers of a start and then those of a goal for each. */
-  findPaths(ends: Int32Array, options?: Types['batchOptions']): RouteBatch {
+  findPaths(ends: Int32Array, options?: Types['batchOptions']): Types['batch'] {
     const { batchKeys, instance, statuses } = this.#form;
     const args: ArgWriter = new ArgWriter().typedArray(copyTypedArray('ends', ends, Int32Array));
     writeSearchOptions(args, this.#form, batchKeys, options);
@@ -180,15 +184,15 @@ export class CellMap<Cell, Types extends CellTypes> extends SearchableMap<
 
   /** Every cell that costs at most `maxCost` to reach: cheapest first, then by index. */
   cellsWithin(
-    start: Cell,
+    start: Types['place'],
     maxCost: number,
-    options?: QueryOptions<Cell>,
-  ): (Cell & { cost: number })[] {
+    options?: Types['rangeOptions'],
+  ): Types['cellCost'][] {
     return this.#form.readCellCosts(within(this.#handle, this.#form, start, maxCost, options));
   }
 
   /** The open cell nearest to `cell`, or `null`. */
-  nearestOpen(cell: Cell, options?: NearestCellOptions<Cell>): Cell | null {
+  nearestOpen(cell: Types['place'], options?: Types['nearestOptions']): Types['place'] | null {
     const { instance, readCell, writePlace } = this.#form;
     const args: ArgWriter = new ArgWriter().add('cell', cell, writePlace);
     const fields: Fields = writeAgent(args, this.#form, NEAREST_KEYS, options);

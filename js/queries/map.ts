@@ -1,6 +1,5 @@
 // The methods that hex boards, graphs and planets share. src/queries does the work.
 
-import type { FieldOptions } from '../generated/hex/core.js';
 import {
   ArgWriter,
   type ResultReader,
@@ -93,23 +92,33 @@ export function within(
   return form.instance.result(handle.use().within(form.instance.send(args)));
 }
 
-/** The queries of every hex board, graph and planet. A `Place` is a cell, or a node's id. */
-export class SearchableMap<
-  Place,
-  Route,
-  SearchOptions,
-  ReachOptions,
-  FlowField extends Field<Place>,
-> extends Disposer {
+/** The types that one kind of map takes and gives. They are generated for each entry point. */
+export interface MapTypes {
+  /** A cell, or a node's id. */
+  place: unknown;
+  /** What a search gives. */
+  route: unknown;
+  /** What `flowField` gives. */
+  field: Field<unknown>;
+  /** The options of a search. */
+  searchOptions: unknown;
+  /** Those of `isReachable`. */
+  reachOptions: unknown;
+  /** Those of `flowField`. */
+  fieldOptions: unknown;
+}
+
+/** The queries of every hex board, graph and planet. */
+export class SearchableMap<Types extends MapTypes> extends Disposer {
   readonly #handle: Handle<MapCore>;
-  readonly #form: MapForm<Route>;
-  readonly #fieldOver: (tables: FieldTables, revision: number) => FlowField;
+  readonly #form: MapForm<Types['route']>;
+  readonly #fieldOver: (tables: FieldTables, revision: number) => Types['field'];
 
   /** @internal */
   constructor(
     handle: unknown,
-    form: MapForm<Route>,
-    fieldOver: (tables: FieldTables, revision: number) => FlowField,
+    form: MapForm<Types['route']>,
+    fieldOver: (tables: FieldTables, revision: number) => Types['field'],
   ) {
     super();
     this.#handle = handle as Handle<MapCore>;
@@ -123,14 +132,22 @@ export class SearchableMap<
   }
 
   /** The cheapest route between two places. Having none is a status, not an error. */
-  findPath(start: Place, goal: Place, options?: SearchOptions): Route {
+  findPath(
+    start: Types['place'],
+    goal: Types['place'],
+    options?: Types['searchOptions'],
+  ): Types['route'] {
     const { instance, readRoute, searchKeys } = this.#form;
     const args: ArgWriter = this.#tripArgs(start, goal, searchKeys, options);
     return readRoute(instance.result(this.#handle.use().findPath(instance.send(args))));
   }
 
   /** The route to the cheapest of several goals. Those that are blocked, outside or removed are passed over. */
-  findPathToAny(start: Place, goals: readonly Place[], options?: SearchOptions): Route {
+  findPathToAny(
+    start: Types['place'],
+    goals: readonly Types['place'][],
+    options?: Types['searchOptions'],
+  ): Types['route'] {
     const { instance, names, readRoute, searchKeys, writePlace } = this.#form;
     const args: ArgWriter = new ArgWriter()
       .add(names[0], start, writePlace)
@@ -140,20 +157,28 @@ export class SearchableMap<
   }
 
   /** Starts a search that can be spread over frames. It needs no clean-up if you abandon it. */
-  beginPath(start: Place, goal: Place, options?: SearchOptions): RouteSearch<Route> {
+  beginPath(
+    start: Types['place'],
+    goal: Types['place'],
+    options?: Types['searchOptions'],
+  ): RouteSearch<Types['route']> {
     const { instance, readRoute, searchKeys } = this.#form;
     const args: ArgWriter = this.#tripArgs(start, goal, searchKeys, options);
     return new SlicedSearch(instance, this.#handle, args.save(), readRoute);
   }
 
   /** Whether `findPath` would find a route. It needs no search unless one-way steps or the options come into it. */
-  isReachable(start: Place, goal: Place, options?: ReachOptions): boolean {
+  isReachable(
+    start: Types['place'],
+    goal: Types['place'],
+    options?: Types['reachOptions'],
+  ): boolean {
     const args: ArgWriter = this.#tripArgs(start, goal, this.#form.reachKeys, options);
     return this.#handle.use().isReachable(this.#form.instance.send(args));
   }
 
   /** The lowest index or id among all places connected to this one either way, or `null` on a blocked cell. */
-  islandAt(place: Place): number | null {
+  islandAt(place: Types['place']): number | null {
     const { instance, names, writePlace } = this.#form;
     const args: ArgWriter = new ArgWriter().add(names[2], place, writePlace);
     return this.#handle.use().islandAt(instance.send(args)) ?? null;
@@ -161,12 +186,12 @@ export class SearchableMap<
 
   /** The way from every place to its cheapest goal, with an `update()` that follows later edits. */
   flowField(
-    goals: readonly Place[],
-    options: FieldOptions<Place> & { live: true },
-  ): FlowField & Live;
+    goals: readonly Types['place'][],
+    options: Types['fieldOptions'] & { live: true },
+  ): Types['field'] & Live;
   /** The way from every place to its cheapest goal, for crowds. Later edits do not change it. */
-  flowField(goals: readonly Place[], options?: FieldOptions<Place>): FlowField;
-  flowField(goals: readonly Place[], options?: FieldOptions<Place>): FlowField {
+  flowField(goals: readonly Types['place'][], options?: Types['fieldOptions']): Types['field'];
+  flowField(goals: readonly Types['place'][], options?: Types['fieldOptions']): Types['field'] {
     const { instance } = this.#form;
     const args: ArgWriter = new ArgWriter().add('goals', goals, placesWriter(this.#form));
     const fields: Fields = writeAgent(args, this.#form, FIELD_KEYS, options);
@@ -184,11 +209,11 @@ export class SearchableMap<
       instance,
       this.#handle,
       args.save(),
-      (first: ResultReader, revision: number): [FlowField, Apply] => {
+      (first: ResultReader, revision: number): [Types['field'], Apply] => {
         // The first update always gives whole tables, after their length and the flag that says so.
         first.run(2);
         const tables: FieldTables = readTables(first);
-        const field: FlowField = this.#fieldOver(tables, revision);
+        const field: Types['field'] = this.#fieldOver(tables, revision);
         return [
           field,
           (result: ResultReader): void => {
@@ -210,7 +235,12 @@ export class SearchableMap<
     this.#handle.dispose();
   }
 
-  #tripArgs(start: Place, goal: Place, keys: readonly string[], options: unknown): ArgWriter {
+  #tripArgs(
+    start: Types['place'],
+    goal: Types['place'],
+    keys: readonly string[],
+    options: unknown,
+  ): ArgWriter {
     const { names, writePlace } = this.#form;
     const args: ArgWriter = new ArgWriter()
       .add(names[0], start, writePlace)

@@ -68,6 +68,12 @@ export class ArgWriter {
     return this;
   }
 
+  /** Makes room for so many more numbers at once. Each time the buffer grows, V8 may collect all garbage. */
+  reserve(count: number): this {
+    this.#room(count);
+    return this;
+  }
+
   /** Writes an optional number that needs no check. */
   pushOptional(value: number | undefined): this {
     const buffer: Float64Array = this.#room(2);

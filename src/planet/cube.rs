@@ -22,9 +22,21 @@ fn along(point: [f64; 3], heading: Heading) -> f64 {
     if heading.is_multiple_of(2) { point[heading / 2] } else { -point[heading / 2] }
 }
 
-fn shift(point: &mut [f64; 3], heading: Heading, distance: i32) {
-    point[heading / 2] += f64::from(if heading.is_multiple_of(2) { distance } else { -distance });
+const fn unit(heading: Heading) -> [i32; 3] {
+    let mut vector = [0; 3];
+    vector[heading / 2] = if heading.is_multiple_of(2) { 1 } else { -1 };
+    vector
 }
+
+/// The same as vectors: for each face, its normal and its two runs.
+static FRAMES: [[[i32; 3]; 3]; FACES] = {
+    let (mut frames, mut face) = ([[[0; 3]; 3]; FACES], 0);
+    while face < FACES {
+        frames[face] = [unit(face), unit(RUNS[face][0]), unit(RUNS[face][1])];
+        face += 1;
+    }
+    frames
+};
 
 /// A checked cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,17 +94,25 @@ impl Cube {
     }
 
     pub fn is_on_border(&self, FaceCell { at, .. }: FaceCell) -> bool {
-        at.x.min(at.z) == 0 || at.x.max(at.z) == self.side - 1
+        // One test for each axis, whose outcome is easy to predict.
+        let is_inner = |index: i32| ((index - 1) as u32) < (self.side - 2).max(0) as u32;
+        !(is_inner(at.x) && is_inner(at.z))
     }
 
     /// A cell's centre on the cube.
     #[inline(always)]
-    pub fn centre(&self, FaceCell { face, at }: FaceCell) -> [f64; 3] {
-        let mut point = [0.0; 3];
-        shift(&mut point, face, self.side);
-        shift(&mut point, RUNS[face][0], 2 * at.x + 1 - self.side);
-        shift(&mut point, RUNS[face][1], 2 * at.z + 1 - self.side);
-        point
+    pub fn centre(&self, face_cell: FaceCell) -> [f64; 3] {
+        let [x, y, z] = self.point_at(face_cell, self.side);
+        [x.into(), y.into(), z.into()]
+    }
+
+    /// The same in a plane that lies `depth` from the middle of the cube.
+    #[inline(always)]
+    fn point_at(&self, FaceCell { face, at }: FaceCell, depth: i32) -> [i32; 3] {
+        let [normal, x_run, z_run] = &FRAMES[face];
+        let (x, z) = (2 * at.x + 1 - self.side, 2 * at.z + 1 - self.side);
+        let on = |axis: usize| normal[axis] * depth + x_run[axis] * x + z_run[axis] * z;
+        [on(0), on(1), on(2)]
     }
 
     /// The cell one step away. There is none diagonally over a corner of the cube.
@@ -112,10 +132,10 @@ impl Cube {
     /// Bends a cell that overhangs its face down onto the next face.
     #[inline(never)]
     fn fold(&self, overhang: FaceCell, face: Heading) -> FaceCell {
-        let mut point = self.centre(overhang);
-        shift(&mut point, overhang.face, -1);
-        let [x, z] = RUNS[face].map(|run| (along(point, run) as i32 + self.side - 1) / 2);
-        FaceCell { face, at: Position { x, z } }
+        let ([x, y, z], [_, x_run, z_run]) =
+            (self.point_at(overhang, self.side - 1), &FRAMES[face]);
+        let index = |run: &[i32; 3]| (run[0] * x + run[1] * y + run[2] * z + self.side - 1) / 2;
+        FaceCell { face, at: Position { x: index(x_run), z: index(z_run) } }
     }
 
     /// The cell in a direction from the centre. On a seam it is the lower face's.

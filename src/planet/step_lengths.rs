@@ -19,9 +19,11 @@ pub struct StepLengths {
 
 /// One coordinate of the centres on a face.
 struct Frame {
-    /// That of the first cell, and from there to each of its neighbours.
+    /// That of the first cell, and what it gains along x and along z.
     first: f64,
-    steps: [f64; 8],
+    runs: [f64; 2],
+    /// From any cell to its neighbours, two at a time.
+    steps: [f64x2; 4],
 }
 
 impl StepLengths {
@@ -32,34 +34,39 @@ impl StepLengths {
         let frames = std::array::from_fn(|face| {
             std::array::from_fn(|axis| {
                 let first = centre(face, (0, 0))[axis];
-                Frame { first, steps: DIRECTIONS.map(|step| centre(face, step)[axis] - first) }
+                let step = |direction: usize| centre(face, DIRECTIONS[direction])[axis] - first;
+                let steps =
+                    [0, 2, 4, 6].map(|even| f64x2::from_array([step(even), step(even + 1)]));
+                Frame { first, runs: [step(0), step(2)], steps }
             })
         });
         Ok(Self { side: cube.side as u32, scales: memory::collected(scales)?, frames })
     }
 
-    /// On the unit sphere, for a cell that is not on the border of its face, in the order of [`DIRECTIONS`].
+    /// Each times `weight`, for a cell that is not on the border of its face, in the order of [`DIRECTIONS`].
     #[inline(always)]
-    pub fn around(&self, FaceCell { face, at }: FaceCell) -> [f64; 8] {
+    pub fn around(&self, FaceCell { face, at }: FaceCell, radius: f64, weight: f64) -> [f64; 8] {
         let index = at.z as u32 * self.side + at.x as u32;
         let scales = around(index, self.side, |first| {
             let row = &self.scales[first as usize..first as usize + 3];
             [row[0], row[1], row[2]]
         });
-        let (frames, scale) = (&self.frames[face], f64x2::splat(self.scales[index as usize]));
-        let centre = |Frame { first, steps }: &Frame| {
-            f64x2::splat(first + f64::from(at.x) * steps[0] + f64::from(at.z) * steps[2])
+        let scale = f64x2::splat(self.scales[index as usize]);
+        let frames = &self.frames[face];
+        let centre = |Frame { first, runs, .. }: &Frame| {
+            f64x2::splat(first + f64::from(at.x) * runs[0] + f64::from(at.z) * runs[1])
         };
         let centre = [centre(&frames[0]), centre(&frames[1]), centre(&frames[2])];
-        let two = |first: usize| {
-            let pair = |values: &[f64; 8]| f64x2::from_array([values[first], values[first + 1]]);
+        let two = |pair: usize| {
+            let scales = f64x2::from_array([scales[2 * pair], scales[2 * pair + 1]]);
             let gap = |axis: usize| {
-                centre[axis] * scale - (centre[axis] + pair(&frames[axis].steps)) * pair(&scales)
+                centre[axis] * scale - (centre[axis] + frames[axis].steps[pair]) * scales
             };
             let (x, y, z) = (gap(0), gap(1), gap(2));
-            (x * x + y * y + z * z).sqrt().to_array()
+            ((x * x + y * y + z * z).sqrt() * f64x2::splat(radius) * f64x2::splat(weight))
+                .to_array()
         };
-        let ([a, b], [c, d], [e, f], [g, h]) = (two(0), two(2), two(4), two(6));
+        let ([a, b], [c, d], [e, f], [g, h]) = (two(0), two(1), two(2), two(3));
         [a, b, c, d, e, f, g, h]
     }
 

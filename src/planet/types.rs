@@ -47,6 +47,15 @@ pub struct PlanetCellState {
     pub cost: f64,
 }
 
+/// A cell, and the cheapest cost of reaching it.
+#[derive(Clone, Copy, Debug, PartialEq, Tsify)]
+pub struct PlanetCellCost {
+    #[serde(flatten)]
+    pub cell: PlanetCell,
+    /// The cheapest cost from the start.
+    pub cost: f64,
+}
+
 /// New contents for every cell: face by face, then row by row. It needs at least one field.
 #[derive(Clone, Debug, Default, Tsify)]
 pub struct PlanetTerrainPatch {

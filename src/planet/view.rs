@@ -5,7 +5,7 @@
 
 use super::PlanetConfig;
 use super::clusters::CLOSE_DELAY;
-use super::cube::{Cube, FaceCell};
+use super::cube::Cube;
 use super::graph::{PlanetGraph, UnitVector};
 use super::islands::PlanetIslands;
 use super::step_lengths::StepLengths;
@@ -14,7 +14,7 @@ use crate::base::memory::AllocResult;
 use crate::cells::{CellGraph, DIRECTIONS, Island, Layout, WeightStats, Weights};
 use crate::geometry::Point;
 use crate::hierarchy::{Cluster, LowLevelSpace};
-use crate::queries::{OpenNodes, RouteSpace, StepCosts, StepSink, View};
+use crate::queries::{OpenNodes, RouteSpace, StepCosts, StepSink, StepsInto, View};
 use crate::search::{Estimate, Node};
 use std::f64::consts::SQRT_2;
 
@@ -25,7 +25,6 @@ const STEP_ANGLES: [f64; 2] = [0.8, 2.0 * SQRT_2];
 pub struct PlanetView<'a> {
     config: &'a PlanetConfig,
     cube: Cube,
-    offsets: [i32; 8],
     nodes: OpenNodes<'a>,
     weights: Weights<'a>,
     stats: WeightStats,
@@ -47,50 +46,18 @@ impl<'a> PlanetView<'a> {
         // A step is a chord, which is shorter than its arc by no more than this fraction.
         let shortfall = step * step / 24.0;
         let cost_per_radian = stats.min_weight * config.radius * (1.0 - shortfall);
-        Self {
-            config,
-            cube,
-            offsets: cube.layout.offsets(),
-            nodes,
-            weights,
-            stats,
-            islands,
-            lengths,
-            cost_per_radian,
-        }
+        Self { config, cube, nodes, weights, stats, islands, lengths, cost_per_radian }
     }
 
     #[inline(always)]
     pub fn graph(&self) -> PlanetGraph<'_> {
         PlanetGraph::new(self.config, self.cube, self.nodes.open, self.weights)
     }
-
-    /// The steps into a cell that is not on the border of its face.
-    #[inline(always)]
-    fn tabled_steps(
-        &self,
-        node: Node,
-        here: FaceCell,
-        lengths: [f64; 8],
-        sink: &mut impl StepSink,
-    ) -> AllocResult {
-        let weight = self.weights.at(node);
-        let other = |direction: usize| node.wrapping_add_signed(self.offsets[direction]);
-        let costs = lengths.map(|length| weight * (length * self.config.radius));
-        let wanted = sink.wants_around(self.cube.layout.stride, &costs);
-        for direction in
-            ones((wanted & self.graph().moves(node, here)).into()).map(|bit| bit as usize % 8)
-        {
-            let there = FaceCell { at: here.at.moved(DIRECTIONS[direction], 1), ..here };
-            sink.take(other(direction), costs[direction], || {
-                UnitVector::of(&self.cube, there).0.into()
-            })?;
-        }
-        Ok(())
-    }
 }
 
 impl View for PlanetView<'_> {
+    const HAS_BATCHES: bool = true;
+
     fn nodes(&self) -> &OpenNodes<'_> {
         &self.nodes
     }
@@ -99,9 +66,6 @@ impl View for PlanetView<'_> {
     fn steps<const BACKWARD: bool>(&self, node: Node, sink: &mut impl StepSink) -> AllocResult {
         let (cube, graph) = (&self.cube, self.graph());
         let face_cell = cube.face_cell(node);
-        if let Some(lengths) = self.lengths.filter(|_| BACKWARD && !cube.is_on_border(face_cell)) {
-            return self.tabled_steps(node, face_cell, lengths.around(face_cell), sink);
-        }
         let here = UnitVector::of(cube, face_cell);
         for direction in ones(graph.moves(node, face_cell).into()) {
             let Some(other_cell) = cube.neighbour(face_cell, DIRECTIONS[direction as usize]) else {
@@ -120,6 +84,20 @@ impl View for PlanetView<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Those on the border of a face are left out.
+    #[inline(always)]
+    fn price_steps(&self, batch: &mut [StepsInto]) {
+        let (Some(lengths), graph) = (self.lengths, self.graph()) else { return };
+        for entry in batch {
+            let here = graph.cube.face_cell(entry.node);
+            if !graph.cube.is_on_border(here) {
+                entry.moves = Some(graph.moves(entry.node, here));
+                let weight = graph.weights.at(entry.node);
+                entry.costs = lengths.around(here, graph.radius, weight);
+            }
+        }
     }
 
     fn step_costs(&self) -> StepCosts {
@@ -206,7 +184,7 @@ mod tests {
                     let cell = cube.face_cell(node);
                     assert!(
                         cube.is_on_border(cell)
-                            || table.around(cell)[direction as usize] * config.radius == length
+                            || table.around(cell, config.radius, 1.0)[direction as usize] == length
                     );
                 }
             }

@@ -4,7 +4,8 @@
 //! Invariant: a node is visited once, at its cheapest cost. Backward, its parent is the cheapest of the
 //! nodes that bear that cost out, and of those the lowest, whichever queue is used.
 
-use super::view::{StepCosts, StepSink, View};
+use super::view::{StepCosts, StepSink, StepsInto, View};
+use crate::base::bits::ones;
 use crate::base::memory::{AllocResult, OutOfMemory};
 use crate::cells::relax_around;
 use crate::geometry::Point;
@@ -12,6 +13,8 @@ use crate::search::{
     BlockingSearch, DialQueue, Estimate, Frontier, Node, Queue, Space, Store, UNLIMITED, with_dial,
     with_search,
 };
+
+const BATCH: usize = 32;
 
 /// Shows `visit` every node that costs at most `max_cost` to reach from an open one, cheapest first.
 pub fn spread_from(
@@ -38,7 +41,10 @@ pub fn fill_backward(
     search: &mut BlockingSearch,
 ) -> AllocResult<bool> {
     let StepCosts { least, usual, most } = view.step_costs();
-    let mut space = Backward { view, max_cost, has_free_steps: false };
+    let (stride, offsets) =
+        view.layout().map(|cells| (cells.stride, cells.offsets())).unwrap_or_default();
+    let batch = Batch { entries: [StepsInto::default(); BATCH], left: 0, stride, offsets };
+    let mut space = Backward { limits: Limits { view, max_cost, has_free_steps: false }, batch };
     match DialQueue::for_steps(least, usual, most)? {
         Some(dial) => with_dial(dial, search, |search| {
             search.restart(node_count, goals)?;
@@ -51,7 +57,7 @@ pub fn fill_backward(
             search.step(&mut space, UNLIMITED)?;
         }
     }
-    Ok(space.has_free_steps)
+    Ok(space.limits.has_free_steps)
 }
 
 struct Forward<'a, V> {
@@ -107,6 +113,44 @@ impl<Q: Queue, S: Store> StepSink for Successors<'_, Q, S> {
 }
 
 struct Backward<'a, V> {
+    limits: Limits<'a, V>,
+    batch: Batch,
+}
+
+/// The steps into the nodes that are next in line, from the last to the first. Priced together, their square
+/// roots overlap, where one node at a time would wait for each behind a mispredicted branch.
+struct Batch {
+    entries: [StepsInto; BATCH],
+    left: usize,
+    stride: u32,
+    offsets: [i32; 8],
+}
+
+impl Batch {
+    /// Moves on to the entry of a node that has just left the queue.
+    #[inline(always)]
+    fn seek(&mut self, view: &impl View, node: Node, queue: &impl Queue) {
+        while self.left > 0 {
+            self.left -= 1;
+            if self.entries[self.left % BATCH].node == node {
+                return;
+            }
+        }
+        self.refill(view, node, queue.upcoming());
+    }
+
+    #[inline(never)]
+    fn refill(&mut self, view: &impl View, node: Node, upcoming: &[Node]) {
+        self.left = upcoming.len().min(BATCH - 1);
+        let nodes = upcoming[upcoming.len() - self.left..].iter().chain([&node]);
+        for (entry, &node) in self.entries.iter_mut().zip(nodes) {
+            (entry.node, entry.moves) = (node, None);
+        }
+        view.price_steps(&mut self.entries[..=self.left]);
+    }
+}
+
+struct Limits<'a, V> {
     view: &'a V,
     max_cost: f64,
     has_free_steps: bool,
@@ -126,13 +170,44 @@ impl<V: View> Space for Backward<'_, V> {
         cost: f64,
         frontier: &mut Frontier<Q, S>,
     ) -> AllocResult {
-        let view = self.view;
-        view.steps::<true>(node, &mut Predecessors { space: self, node, cost, frontier })
+        let (view, batch) = (self.limits.view, &mut self.batch);
+        if V::HAS_BATCHES {
+            batch.seek(view, node, &frontier.queue);
+        }
+        let mut sink = Predecessors { space: &mut self.limits, node, cost, frontier };
+        if !V::HAS_BATCHES {
+            return view.steps::<true>(node, &mut sink);
+        }
+        let StepsInto { moves: Some(moves), costs, .. } = &batch.entries[batch.left % BATCH] else {
+            return Self::expand_unpriced(&mut self.limits, node, cost, frontier);
+        };
+        for direction in ones((moves & sink.wants_around(batch.stride, costs)).into())
+            .map(|bit| bit as usize % 8)
+        {
+            sink.take(
+                node.wrapping_add_signed(batch.offsets[direction]),
+                costs[direction],
+                Point::default,
+            )?;
+        }
+        Ok(())
+    }
+}
+
+impl<V: View> Backward<'_, V> {
+    #[inline(never)]
+    fn expand_unpriced<Q: Queue, S: Store>(
+        space: &mut Limits<V>,
+        node: Node,
+        cost: f64,
+        frontier: &mut Frontier<Q, S>,
+    ) -> AllocResult {
+        space.view.steps::<true>(node, &mut Predecessors { space, node, cost, frontier })
     }
 }
 
 struct Predecessors<'a, 'b, V, Q, S> {
-    space: &'a mut Backward<'b, V>,
+    space: &'a mut Limits<'b, V>,
     node: Node,
     cost: f64,
     frontier: &'a mut Frontier<Q, S>,

@@ -16,6 +16,7 @@ use crate::search::{
     BlockingSearch, CostTable, DynamicDijkstra, Node, Spread, Store, UNLIMITED, with_search,
 };
 use std::cell::Cell;
+use std::hint::select_unpredictable;
 use tsify::Tsify;
 
 /// In place of a next node or an edge.
@@ -144,13 +145,15 @@ impl FlowField {
                 }
                 drop(view);
                 let store = &search.frontier.store;
-                let costs = memory::collected(map.nodes().map(|node| store.state(node).cost()))?;
-                // A node that was not reached has a parent left over from some other search.
-                let next = |node| {
-                    Some(store.parent(node))
-                        .filter(|&next| next != node && store.state(node).is_closed())
-                };
-                let next = memory::collected(map.nodes().map(|node| next(node).unwrap_or(NONE)))?;
+                let mut costs = memory::filled(0.0, map.nodes().len())?;
+                let mut next = memory::filled(NONE, costs.len())?;
+                for ((node, cost), next) in map.nodes().zip(&mut costs).zip(&mut next) {
+                    let (state, parent) = (store.state(node), store.parent(node));
+                    // A node that was not reached has a parent left over from some other search.
+                    let leads_on = state.is_closed() & (parent != node);
+                    let index = map.index(select_unpredictable(leads_on, parent, node));
+                    (*cost, *next) = (state.cost(), select_unpredictable(leads_on, index, NONE));
+                }
                 tables_of(map, &self.agent, costs, next).map(Some)
             })?;
             if let Some(tables) = tables {
@@ -208,6 +211,7 @@ impl FlowField {
         for (&node, step) in self.level.iter().zip(level_steps) {
             next[map.index(node) as usize] = step;
         }
+        next.iter_mut().for_each(|next| *next = index_of(map, *next));
         let costs = memory::collected(map.nodes().map(|node| table.get(node)))?;
         Ok((tables_of(map, &self.agent, costs, next)?, dijkstra))
     }
@@ -282,12 +286,12 @@ impl FlowField {
     }
 }
 
-/// Adds the edges, and turns `next` from nodes to indices.
+/// Adds the edges.
 fn tables_of<M: Map>(
     map: &mut M,
     agent: &Agent,
     costs: Vec<f64>,
-    mut next: Vec<u32>,
+    next: Vec<u32>,
 ) -> AllocResult<FieldTables> {
     let mut edges = Vec::new();
     if M::View::HAS_EDGES {
@@ -298,7 +302,6 @@ fn tables_of<M: Map>(
             .zip(&next)
             .for_each(|(entry, &next)| *entry = edge_of(&view, *entry, next));
     }
-    next.iter_mut().for_each(|next| *next = index_of(map, *next));
     Ok(FieldTables { costs, next, edges })
 }
 

@@ -43,4 +43,4 @@ pub use map::{Map, Outcome};
 pub use options::{Agent, AreaFilter, QueryOptions, RouteOptions, Settings};
 pub use reach::{is_reachable, island_at, nodes_within};
 pub use sliced::{PathSearch, begin_path};
-pub use view::{OpenNodes, StepCosts, StepSink, View, Wanted};
+pub use view::{OpenNodes, StepCosts, StepSink, StepsInto, View, Wanted};

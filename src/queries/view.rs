@@ -28,19 +28,35 @@ pub struct StepCosts {
     pub most: f64,
 }
 
+/// The steps into a cell from the eight around it, in the order of `DIRECTIONS`.
+#[derive(Clone, Copy, Default)]
+pub struct StepsInto {
+    pub node: Node,
+    /// A bit for each that may be taken. `None` until they are priced.
+    pub moves: Option<u8>,
+    pub costs: [f64; 8],
+}
+
 pub trait View {
-    /// Whether two nodes may be joined in several ways, so that a route has to say which it takes.
+    /// Whether two nodes may be joined in several ways, so that a route has to say which it takes. A node's
+    /// index must then be its number.
     const HAS_EDGES: bool = false;
 
     /// Whether hundreds of open nodes often share one total. They are then mostly expanded in the order that
     /// they came, which needs no sorting. So the order of its steps must follow from the map alone.
     const HAS_MANY_TIES: bool = false;
 
+    /// Whether its steps are slow to price, so that a flood should ask for [many at once](Self::price_steps).
+    const HAS_BATCHES: bool = false;
+
     fn nodes(&self) -> &OpenNodes<'_>;
 
     /// Offers `sink` each step out of an open node, or with `BACKWARD` each step into it, whose other end
     /// is open too.
     fn steps<const BACKWARD: bool>(&self, node: Node, sink: &mut impl StepSink) -> AllocResult;
+
+    /// Fills in the steps into each entry's cell. It may leave any entry to [`steps`](Self::steps).
+    fn price_steps(&self, _batch: &mut [StepsInto]) {}
 
     fn step_costs(&self) -> StepCosts;
 

@@ -70,6 +70,10 @@ impl Queue for DialQueue {
         }
     }
 
+    fn upcoming(&self) -> &[Node] {
+        &self.current
+    }
+
     fn clear(&mut self) {
         self.buckets.iter_mut().for_each(Vec::clear);
         self.current.clear();

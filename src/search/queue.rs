@@ -51,6 +51,11 @@ pub trait Queue {
     /// Removes and returns the first node that `is_open`, dropping outdated entries on the way.
     fn pop(&mut self, is_open: impl Fn(Node) -> bool) -> AllocResult<Option<Node>>;
 
+    /// Nodes that `pop` is about to give, from the last to the first, as far as that is quick to tell.
+    fn upcoming(&self) -> &[Node] {
+        &[]
+    }
+
     fn clear(&mut self);
 
     fn heap_bytes(&self) -> usize;

@@ -23,8 +23,8 @@ export function roadNetwork(random, count, isTimed = false) {
     const twoWay = kind < 2 || random.chance(0.9);
     const [x, z] = [0, 2].map((axis) => positions[3 * from + axis] - positions[3 * to + axis]);
     const cost = Math.sqrt(x * x + z * z) * (isTimed ? PACES[kind] : 1);
-    const ends = random.chance(0.5) ? { from, to } : { from: to, to: from };
-    edges.push({ ...ends, cost, twoWay, kind });
+    const [start, end] = random.chance(0.5) ? [from, to] : [to, from];
+    edges.push({ from: start, to: end, cost, twoWay, kind });
   }
   for (let node = 0; node < total; node++) {
     if ((node + 1) % columns !== 0) join(node, node + 1, Math.floor(node / columns));
