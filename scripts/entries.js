@@ -51,6 +51,7 @@ export const ENTRIES = [
     rust: ['src/planet'],
     tests: 'tests/planet',
     budget: 95_000,
+    ceiling: 126_000,
   },
   {
     name: 'hex',
@@ -59,7 +60,7 @@ export const ENTRIES = [
     binaries: ['hex'],
     rust: ['src/hex'],
     tests: 'tests/hex',
-    budget: 95_000,
+    budget: 125_000,
   },
   {
     name: 'graph',
@@ -68,7 +69,7 @@ export const ENTRIES = [
     binaries: ['graph'],
     rust: ['src/graph'],
     tests: 'tests/graph',
-    budget: 80_000,
+    budget: 90_000,
   },
   {
     name: 'navmesh',

@@ -65,7 +65,7 @@ impl PlanetIslands {
 
     /// The islands of each face, brought up to date.
     pub fn on_faces(&mut self, graph: &PlanetGraph) -> AllocResult<&Islands> {
-        self.on_faces.refresh(Connections::among(&graph.open))?;
+        self.on_faces.refresh(Connections::among(graph.open))?;
         Ok(&self.on_faces)
     }
 

@@ -78,7 +78,8 @@ impl<M: Map> Request<M> {
         mut goals: Vec<Node>,
         if_all_blocked: RouteStatus,
     ) -> Result<Self> {
-        let range = map.goal_range(&settings.own, &goals)?;
+        let (range, node_count) =
+            (map.goal_range(&settings.own, &goals)?, map.node_count() as Node);
         let view = map.view(&settings.agent, Some(start), Wanted::Steps)?;
         if !view.nodes().is_open(start) {
             return Ok(Self::refused(RouteStatus::BlockedStart));
@@ -89,12 +90,22 @@ impl<M: Map> Request<M> {
         if goals.is_empty() {
             return Ok(Self::refused(if_all_blocked));
         }
-        let objective = Objective {
-            start,
-            goals: Goals::new(&view, goals, range, settings.partial)?,
-            closest: settings.partial.then(|| ClosestNode::new(start, 0.0)),
-            arrivals: 0,
-        };
+        let goals = Goals::new(&view, goals, range, settings.partial)?;
+        let mut closest = settings.partial.then(|| ClosestNode::new(start, 0.0));
+        // The islands know nothing of avoided nodes, so a walk up to one would otherwise cover the map.
+        if let (Some(closest), Some(_), &[point]) = (&mut closest, known_status, &goals.points[..])
+            && settings.agent.names_nodes()
+        {
+            let mut nearest = Nearest::within(f64::INFINITY);
+            if !nearest.scan(&view, point, &|node| view.nodes().is_open(node))? {
+                for node in (0..node_count).filter(|&node| view.nodes().is_open(node)) {
+                    nearest.offer(node, M::View::distance(view.point(node) - point))?;
+                }
+            }
+            (closest.least_distance, closest.most_ties) =
+                (nearest.distance, Some(nearest.nodes.len() as u32));
+        }
+        let objective = Objective { start, goals, closest, arrivals: 0 };
         Ok(Self {
             objective,
             strategy: None,

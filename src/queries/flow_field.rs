@@ -82,8 +82,6 @@ pub struct FlowField {
     table: Table,
     /// The map's revision at the last update, and the repair. `None` if the next has to rebuild.
     kept: Option<(f64, DynamicDijkstra)>,
-    /// In rising order, the nodes that lead on only by a step that adds nothing to the cost.
-    level: Vec<Node>,
 }
 
 struct Table {
@@ -131,7 +129,7 @@ impl FlowField {
             is_touched: Bits::new(0)?,
             has_overflowed: false,
         };
-        Ok(Self { agent: map.agent(&options.agent)?, table, kept: None, level: Vec::new() })
+        Ok(Self { agent: map.agent(&options.agent)?, table, kept: None })
     }
 
     /// For a field that will not be updated. Mostly the search's own store will do, with no table beside it.
@@ -202,13 +200,13 @@ impl FlowField {
             table.take_touched();
         }
 
-        self.level.clear();
+        let mut level = Vec::new();
         for entry in &mut next {
-            *entry = table.step_from(&view, *entry, &mut self.level)?;
+            *entry = table.step_from(&view, *entry, &mut level)?;
         }
-        let level_steps = table.level_steps(&view, &self.level)?;
+        let level_steps = table.level_steps(&view, &level)?;
         drop(view);
-        for (&node, step) in self.level.iter().zip(level_steps) {
+        for (&node, step) in level.iter().zip(level_steps) {
             next[map.index(node) as usize] = step;
         }
         next.iter_mut().for_each(|next| *next = index_of(map, *next));
@@ -227,7 +225,9 @@ impl FlowField {
         let Some(edits) = map.edits().after(revision) else {
             return Ok(None);
         };
-        let edited = memory::collected(edits.iter().map(|edit| edit.1))?;
+        let mut edited = memory::collected(edits.iter().map(|edit| edit.1))?;
+        sort_by_key(&mut edited, |&node| node);
+        edited.dedup();
         if edited.is_empty() {
             return Ok(Some((Vec::new(), dijkstra)));
         }
@@ -249,23 +249,23 @@ impl FlowField {
         for index in 0..table.touched.len() {
             steps.each_onward(table.touched[index], |before, _| table.touch(before))?;
         }
-        std::mem::take(&mut self.level).iter().try_for_each(|&node| table.touch(node))?;
+        table.touch_along_free_steps(&view)?;
         let Some(touched) = table.take_touched() else {
             return Ok(None);
         };
 
-        let mut entries = Vec::new();
+        let (mut entries, mut level) = (Vec::new(), Vec::new());
         let mut add = |index, next| {
             let edge = edge_of(&view, index, next);
             entries.try_push(FieldEntry { index, cost: table.get(index), next, edge })
         };
         for node in touched {
-            add(node, table.step_from(&view, node, &mut self.level)?)?;
+            add(node, table.step_from(&view, node, &mut level)?)?;
         }
-        sort_by_key(&mut self.level, |&node| node);
-        self.level
+        sort_by_key(&mut level, |&node| node);
+        level
             .iter()
-            .zip(table.level_steps(&view, &self.level)?)
+            .zip(table.level_steps(&view, &level)?)
             .try_for_each(|(&node, next)| add(node, next))?;
         drop(view);
         for entry in &mut entries {
@@ -281,7 +281,6 @@ impl FlowField {
             + costs.heap_bytes()
             + is_touched.heap_bytes()
             + kept
-            + self.level.heap_bytes()
             + self.agent.heap_bytes()
     }
 }
@@ -329,6 +328,23 @@ impl Table {
         Ok(())
     }
 
+    /// Steps that add nothing to a cost are picked together, so all nodes that they join are touched together.
+    fn touch_along_free_steps(&mut self, view: &impl View) -> AllocResult {
+        let mut done = 0;
+        while let Some(&node) = self.touched.get(done) {
+            let cost = self.get(node);
+            let mut follow = |other, step| {
+                let is_free =
+                    cost < f64::INFINITY && self.get(other) == cost && cost + step == cost;
+                if is_free { self.touch(other) } else { Ok(()) }
+            };
+            each_step::<false>(view, node, &mut follow)?;
+            each_step::<true>(view, node, &mut follow)?;
+            done += 1;
+        }
+        Ok(())
+    }
+
     /// `None` if the list is not whole.
     fn take_touched(&mut self) -> Option<Vec<Node>> {
         let touched = std::mem::take(&mut self.touched);
@@ -349,7 +365,8 @@ impl Table {
     }
 
     /// Of the nodes that bear a node's cost out, the cheapest, and then the lowest. A goal that bears it
-    /// out itself stays. If no cheaper node does, it is added to `level`.
+    /// out itself stays. If no cheaper node does, it is added to `level`: the nodes that lead on only
+    /// by a step that adds nothing to the cost.
     fn step_from(&self, view: &impl View, node: Node, level: &mut Vec<Node>) -> AllocResult<Node> {
         let cost = self.get(node);
         if cost == f64::INFINITY || cost == self.source_cost(node) {

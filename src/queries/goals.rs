@@ -8,7 +8,7 @@ use crate::base::memory::{self, AllocResult, Growable};
 use crate::geometry::{Bounds, Bvh, Point};
 use crate::search::{Estimate, Node};
 
-/// Past this many, an estimate aims at a ball around the goals and not at each.
+/// Past this many, an estimate aims at as many balls around the goals, and not at each.
 pub const MAX_AIMED_AT: usize = 16;
 
 /// How near to a goal counts as reaching it.
@@ -65,8 +65,8 @@ impl Goals {
         if points.len() <= MAX_AIMED_AT {
             aims.0 = memory::collected(points.iter().map(|&point| (point, -slack)))?;
         } else {
-            let radii = points.iter().map(|&point| view.estimate(point - points[0]).remaining);
-            aims.0.try_push((points[0], -slack - radii.fold(0.0, f64::max)))?;
+            aims.0 = balls_around(view, &points)?;
+            aims.0.iter_mut().for_each(|aim| aim.1 = -slack - aim.1);
             if is_partial || range.distance > 0.0 {
                 tree = Some(Bvh::new(&memory::collected(points.iter().copied().map(Bounds::at))?)?);
             }
@@ -109,4 +109,26 @@ impl Goals {
         let tree = self.tree.as_ref().map_or(0, Bvh::heap_bytes);
         self.nodes.heap_bytes() + self.points.heap_bytes() + self.aims.0.heap_bytes() + only + tree
     }
+}
+
+/// Centres and radii that cover some points. Each centre is the point farthest from those before it
+/// (Gonzalez, "Clustering to Minimize the Maximum Intercluster Distance", 1985).
+fn balls_around(view: &impl View, points: &[Point]) -> AllocResult<Vec<(Point, f64)>> {
+    let mut nearest = memory::filled((f64::INFINITY, 0), points.len())?;
+    let (mut balls, mut farthest) = (memory::with_capacity(MAX_AIMED_AT)?, 0);
+    for ball in 0..MAX_AIMED_AT {
+        let (centre, mut most) = (points[farthest], 0.0);
+        balls.push((centre, 0.0));
+        for (index, (&point, nearest)) in points.iter().zip(&mut nearest).enumerate() {
+            let radius = view.estimate(point - centre).remaining;
+            if radius < nearest.0 {
+                *nearest = (radius, ball);
+            }
+            if nearest.0 > most {
+                (farthest, most) = (index, nearest.0);
+            }
+        }
+    }
+    nearest.iter().for_each(|&(radius, ball)| balls[ball].1 = radius.max(balls[ball].1));
+    Ok(balls)
 }

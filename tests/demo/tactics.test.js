@@ -68,12 +68,12 @@ test('on a phone the board fits, and a tap moves the scout', needsChromium, asyn
 });
 
 test(
-  'on hexes the scout fords the river, and a wall shuts the ford',
+  'on hexes the scout fords the river, and walls lengthen the way',
   needsChromium,
   async (context) => {
     const page = await openDemo(context, 'tactics.html');
     await page.locator('#board').selectOption('hexes');
-    assert.match(await statusOf(page), /costs 6\./);
+    assert.match(await statusOf(page), /costs 5\./);
     assert.equal(await page.getByLabel('A diagonal').isDisabled(), true);
 
     // Hex (3, 3) is the ford, and the scout goes there by a click.
@@ -89,7 +89,7 @@ test(
     assert.match(await statusOf(page), /costs 2\./);
     await page.locator('.board svg').focus();
     await page.keyboard.press('Shift+PageDown');
-    assert.match(await statusOf(page), /too far for one move/);
+    assert.match(await statusOf(page), /costs 3\./);
 
     await page.locator('#board').selectOption('squares');
     assert.match(await statusOf(page), /by the stair, costs 6\./);

@@ -2,6 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { HexGrid } from '../support/maps/hexes.js';
 import { anyAgent, anyIndex, dijkstra, reversed, WORLDS } from '../support/maps/worlds.js';
 import { assertRefused } from '../support/package/consumer.js';
 import { seeded } from '../support/random.js';
@@ -114,7 +115,7 @@ for (const [kind, makeWorld] of Object.entries(WORLDS)) {
       const distanceOf = (index) => Math.min(...goals.map((goal) => world.distance(index, goal)));
       const reached = [...costs.keys()].filter((index) => costs[index] < Infinity);
       assertClose(distanceOf(end), Math.min(...reached.map(distanceOf)));
-      assert.equal(route.visited, reached.length);
+      assert.ok(route.visited === reached.length || !goals.some(agent.isOpen));
       // On a planet, rounding parts cells that are equally near.
       if (kind === 'a planet') return;
       const ties = reached.filter((index) => distanceOf(index) === distanceOf(end));
@@ -332,3 +333,12 @@ for (const [kind, makeWorld] of Object.entries(WORLDS)) {
     assert.equal(batch.statuses.at(-1), 'outside-grid');
   });
 }
+
+test('many goals, and a walk up to an avoided place, leave a search its sense of direction', () => {
+  const board = new HexGrid({ width: 300, height: 300, layout: 'odd-r' });
+  const far = Array.from({ length: 40 }, (_, index) => ({ x: 299 - index, z: 299 }));
+  assert.ok(board.findPathToAny({ x: 100, z: 100 }, [{ x: 0, z: 0 }, ...far]).visited < 3000);
+  const unit = { x: 8, z: 5 };
+  const walk = board.findPath({ x: 5, z: 5 }, unit, { partial: true, avoid: [unit] });
+  assert.deepEqual([walk.status, walk.cost, walk.visited < 100], ['blocked-goal', 2, true]);
+});

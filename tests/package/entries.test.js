@@ -16,7 +16,7 @@ test('package.json exports the entries (write them with `npm run exports`)', () 
 
 test('Cargo.toml has one feature for each binary, and all are on by default', () => {
   const metadata = JSON.parse(outputOf('cargo', ['metadata', '--no-deps', '--format-version=1']));
-  const { default: defaults, ...features } = metadata.packages[0].features;
+  const { default: defaults, queries: _shared, ...features } = metadata.packages[0].features;
   const binaries = binariesOf(ENTRIES).sort();
   assert.deepEqual(Object.keys(features).sort(), binaries);
   assert.deepEqual(defaults.sort(), binaries);

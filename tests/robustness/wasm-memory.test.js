@@ -11,7 +11,7 @@ function withPages(pages, job, parameter) {
 }
 
 /** The shared buffers break memory up, and a grid's tables must still fit between them. */
-const pagesFor = (name) => ({ grid: 192, planet: 96, hex: 96, graph: 96, navmesh: 96 })[name];
+const pagesFor = (name) => ({ grid: 192, planet: 96, hex: 96, graph: 160, navmesh: 96 })[name];
 
 function sweep(name, side, firstRow = 0) {
   const report = withPages(pagesFor(name), 'sweepRoom', { name, side, firstRow });

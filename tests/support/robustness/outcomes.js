@@ -33,7 +33,8 @@ export function observe(answer) {
   if (answer?.toBytes) return [answer.toBytes(), answer.nearest?.({ x: 0.5, y: 0, z: 0.5 })];
   if (answer?.step) return [answer.step(Infinity), answer.finish()];
   if (answer?.replan) return [answer.areas(), answer.check()];
-  if (answer?.costAt) return [answer.costs, answer.next({ x: 1, z: 0 })];
+  if (answer?.nextEdge) return [answer.costs, answer.next(1), answer.nextEdge(1)];
+  if (answer?.costAt) return [answer.costs, answer.next({ face: 0, x: 1, z: 0 })];
   if (answer?.inBounds) return answer.findPath({ x: 1, y: 1 }, { x: 120, y: 60 });
   return answer;
 }

@@ -45,7 +45,7 @@ export const GRAPH_SUBJECTS = {
     scene: () => ({ target: Graph }),
     calls: { from: ({ side }) => [lattice(side)], fromBytes: savedBy(KIND) },
   },
-  'a graph': {
+  'a waypoint graph': {
     scene: (side) => mapScene(KIND, side),
     properties: ['nodeCount', 'edgeCount', 'revision'],
     calls: {
