@@ -41,6 +41,7 @@ export const ENTRIES = [
     binaries: ['grid-graph', 'tilemap'],
     rust: ['src/tilemap'],
     tests: 'tests/tilemap',
+    testsImport: ['grid'],
     budget: 240_000,
   },
   {

@@ -32,7 +32,7 @@ export class Committer<Draft extends { free(): void }> {
     };
     this.#isUnderWay = true;
     try {
-      if (call(this.#steps.editOf(openDraft)) instanceof Promise) {
+      if (typeof Object(call(this.#steps.editOf(openDraft))).then === 'function') {
         throw invalid("commit's callback must not be async. Load first, and then commit.");
       }
       return this.#steps.finish(draft);

@@ -29,12 +29,17 @@ export function invalid(message: string): WayfinderError {
   return new WayfinderError('INVALID_INPUT', message);
 }
 
+/** By its name, since under Jest the typed arrays and their errors are of another realm. */
+export function isError(error: unknown, name: string): error is Error {
+  return (error as Error | undefined)?.name === name;
+}
+
 /** Runs an allocation that is sized by input, and reports its failure as our own error. */
 export function allocate<Buffer>(make: () => Buffer): Buffer {
   try {
     return make();
   } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
+    if (!isError(error, 'RangeError')) throw error;
     throw new WayfinderError('LIMIT_REACHED', `JavaScript memory is used up: ${error.message}`);
   }
 }

@@ -105,10 +105,11 @@ const maps: Family = newFamily(64, 256, 512);
 /** For what a game makes many of, and uses beside a map in every frame. */
 export const companions: Family = /* @__PURE__ */ newFamily(32, 64, 512);
 
-/** Gives memory back early, whenever the engine does get to run finalizers. */
-const finalizers: FinalizationRegistry<{ release(): void }> = new FinalizationRegistry(
-  (state: { release(): void }): void => state.release(),
-);
+/** Gives memory back early, whenever the engine does get to run finalizers. Without any, the budgets suffice. */
+const finalizers: FinalizationRegistry<{ release(): void }> | undefined =
+  typeof FinalizationRegistry === 'function'
+    ? new FinalizationRegistry((state: { release(): void }): void => state.release())
+    : undefined;
 
 /** The state behind a handle. Pools hold this and not the handle, so the handle can be collected. */
 class HandleState<Kind extends Core, Context> implements LruEntry {
@@ -157,7 +158,7 @@ class HandleState<Kind extends Core, Context> implements LruEntry {
 
   release(): void {
     // The registry would otherwise hold the evicted copy until finalizers run.
-    finalizers.unregister(this);
+    finalizers?.unregister(this);
     this.#leavePool();
     if (this.family.active === this) this.family.active = undefined;
     this.core?.free();
@@ -177,7 +178,7 @@ export class Handle<Kind extends Core, Context = void> {
 
   constructor(core: Kind, evict: Evict<Kind, Context>, family: Family = maps) {
     this.#state = new HandleState(core, evict, family);
-    finalizers.register(this, this.#state, this.#state);
+    finalizers?.register(this, this.#state, this.#state);
     this.#state.activate();
   }
 
@@ -211,7 +212,7 @@ export class Handle<Kind extends Core, Context = void> {
     const core: Kind = (state.reload as Reload<Kind, Context>)(context);
     state.reload = undefined;
     state.wasReloaded = true;
-    finalizers.register(this, state, state);
+    finalizers?.register(this, state, state);
     return core;
   }
 }

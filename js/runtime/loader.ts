@@ -45,15 +45,37 @@ export interface Glue {
   reserveArgs(length: number): number;
 }
 
+/** Cloudflare's workerd compiles WebAssembly only while a worker's modules load. */
+function isWorkerd(): boolean {
+  return (
+    (globalThis as { navigator?: { userAgent?: string } }).navigator?.userAgent ===
+    'Cloudflare-Workers'
+  );
+}
+
+function advice(cause: unknown): string {
+  if (typeof WebAssembly !== 'object') {
+    return 'This engine has none, as Hermes in React Native has none. Run Wayfinder in a WebView, or on a server.';
+  }
+  if (isWorkerd()) {
+    return (
+      'On Cloudflare Workers, import Wayfinder at the top of the worker, and set compatibility_date to 2025-06-01 ' +
+      `or later, or the flag allow_eval_during_startup. The engine said: ${cause}`
+    );
+  }
+  return (
+    "A Content Security Policy must allow 'wasm-unsafe-eval' in script-src, and the engine must be Chrome 115, " +
+    `Firefox 115, Safari 16.4, Node 20.19 or later. The engine said: ${cause}`
+  );
+}
+
 function instantiate(binary: InlinedBinary, glue: Glue): WebAssembly.Memory {
   try {
     return glue.initSync({ module: new WebAssembly.Module(unpack(binary)) }).memory;
   } catch (cause) {
     const error: WayfinderError = new WayfinderError(
       'LIMIT_REACHED',
-      "WebAssembly could not start. A Content Security Policy must allow 'wasm-unsafe-eval' in " +
-        'script-src, and the engine must be Chrome 115, Firefox 115, Safari 16.4, Node 20.19 or ' +
-        `later. The engine said: ${cause}`,
+      `WebAssembly could not start. ${advice(cause)}`,
     );
     throw Object.assign(error, { cause });
   }
@@ -74,6 +96,12 @@ export class Instance {
   constructor(binary: InlinedBinary, glue: Glue) {
     this.#binary = binary;
     this.#glue = glue;
+    if (!isWorkerd()) return;
+    try {
+      this.start();
+    } catch {
+      // The first call tries again, and says what to do.
+    }
   }
 
   start(): WebAssembly.Memory {

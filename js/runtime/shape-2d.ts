@@ -1,6 +1,6 @@
-// Checks and writes 2D shapes, in the order of src/wasm/shapes.rs.
+// Checks, writes and reads 2D shapes, in the order of src/wasm/shapes.rs.
 
-import { type ArgWriter, type Write, writeNumber } from './codec.js';
+import { type ArgWriter, type Read, type ResultReader, type Write, writeNumber } from './codec.js';
 import { array, type Fields, numberField, object, variantIndex } from './validate.js';
 
 const FIELDS = {
@@ -34,5 +34,23 @@ export function shape2dWriter({ shapeTypes, capsuleAxes }: ShapeNames): Write {
       else if (key === 'axis') args.push(variantIndex(key, field, capsuleAxes));
       else writeNumber(args, key, key === 'rotation' ? (field ?? 0) : field);
     }
+  };
+}
+
+/** Adding zero turns -0 into 0. */
+function readVertex(result: ResultReader): { x: number; y: number } {
+  return { x: result.number() + 0, y: result.number() + 0 };
+}
+
+export function shape2dReader<Shape>({ shapeTypes, capsuleAxes }: ShapeNames): Read<Shape> {
+  return (result: ResultReader): Shape => {
+    const type: keyof typeof FIELDS = result.variant(shapeTypes);
+    const shape: Record<string, unknown> = { type };
+    for (const key of FIELDS[type]) {
+      if (key === 'vertices') shape[key] = result.list(readVertex);
+      else if (key === 'axis') shape[key] = result.variant(capsuleAxes);
+      else shape[key] = result.number() + 0;
+    }
+    return shape as Shape;
   };
 }

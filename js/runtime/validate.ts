@@ -3,7 +3,7 @@
 // The core only ever sees copies, so a caller's buffer may be detached, resized or subclassed
 // without harm.
 
-import { allocate, inEntry, invalid, type WayfinderError } from './errors.js';
+import { allocate, inEntry, invalid, isError, type WayfinderError } from './errors.js';
 
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -28,9 +28,11 @@ export function wrongType(name: string, wanted: string, value: unknown): Wayfind
   return invalid(`${name} must be ${wanted}, but is ${describe(value)}.`);
 }
 
+/** An iframe or a `node:vm` context has an `Object.prototype` of its own. */
 function isPlain(value: object): boolean {
-  const prototype: unknown = Object.getPrototypeOf(value);
-  return prototype === Object.prototype || prototype === null;
+  const prototype: object | null = Object.getPrototypeOf(value);
+  if (prototype === Object.prototype || prototype === null) return true;
+  return Object.getPrototypeOf(prototype) === null && Object.hasOwn(prototype, 'isPrototypeOf');
 }
 
 /** Requires an object literal. `keys` are only for the message. */
@@ -170,7 +172,7 @@ function converted<Typed>(name: string, value: unknown, Class: TypedArrayClass<T
   try {
     return allocate((): Typed => new Class(value as ArrayLike<number>));
   } catch (error) {
-    throw error instanceof TypeError
+    throw isError(error, 'TypeError')
       ? invalid(`${name} is detached: its buffer was transferred.`)
       : error;
   }

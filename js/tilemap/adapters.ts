@@ -4,22 +4,32 @@ import type { Point } from '../grid-graph/core.js';
 import { checkPixel, GridGraph, type GridGraphOptions } from '../grid-graph/grid-graph.js';
 import { invalid } from '../runtime/errors.js';
 import { type Fields, object, optional } from '../runtime/validate.js';
-import type { Shape, Touching } from './core.js';
-import { type MapFrame, readFrame, requireOrthogonal, type TilemapData } from './map-data.js';
+import type { Shape, ThinWalls, Touching } from './core.js';
+import type { LayerSelection } from './layers.js';
+import {
+  checkCellCount,
+  count,
+  type MapFrame,
+  readFrame,
+  refuseStaggered,
+  type TilemapData,
+  type TilemapLayout,
+} from './map-data.js';
 import { coverShapes } from './shapes.js';
-import { openTerrain, readTileLayers, type TilemapTerrain } from './tile-layers.js';
+import type { TileInfo } from './tile-info.js';
+import { openTerrain, readTileLayers, subdivided, type TilemapTerrain } from './tile-layers.js';
 
 export type { TilemapTerrain };
 
-/** The options of {@link gridFromTilemap}. */
+/** The options of {@link gridFromTilemap}. It needs `layers` or `blocked`. */
 export interface TilemapGridOptions
   extends Pick<GridGraphOptions, 'origin' | 'diagonalMovement' | 'heuristic'> {
-  /** The names of the tile layers to read. All layers of one name are read. */
-  layers: readonly string[];
+  /** The tile layers to read, by name, path or predicate. With `blocked`, the default is all. */
+  layers?: LayerSelection;
   /** Sees every cell of every layer, without the gid's flag bits. Default: any tile blocks. */
-  blocked?: (gid: number, col: number, row: number) => boolean;
+  blocked?: (gid: number, col: number, row: number, tile: TileInfo | null) => boolean;
   /** Sees the tiles that are not empty. A cell gets the highest value, and at least 1. */
-  cost?: (gid: number, col: number, row: number) => number;
+  cost?: (gid: number, col: number, row: number, tile: TileInfo) => number;
 }
 
 /** The options of {@link gridFromColliders}. */
@@ -31,13 +41,18 @@ export interface ColliderGridOptions
   touching?: Touching;
 }
 
-/** The options of {@link terrainFromTilemap}. It needs `layers` or `shapes`. */
-export interface TerrainOptions
-  extends Partial<Pick<TilemapGridOptions, 'layers' | 'blocked' | 'cost'>> {
+/** The options of {@link terrainFromTilemap}. It needs `layers`, `blocked` or `shapes`. */
+export interface TerrainOptions extends Pick<TilemapGridOptions, 'layers' | 'blocked' | 'cost'> {
+  /** Sees the tiles that are not empty. A cell gets the last value that is not 0, from 0 to 63. */
+  area?: (gid: number, col: number, row: number, tile: TileInfo) => number | undefined;
   /** In map pixels. */
   shapes?: readonly Shape[];
   /** Default `'open'`. */
   touching?: Touching;
+  /** With `'edges'`, a thin wall along a grid line closes the steps across it. Default `'cells'`. */
+  thinWalls?: ThinWalls;
+  /** How many cells there are along each side of a tile. Default 1. */
+  subdivide?: number;
 }
 
 function toGraph(
@@ -46,7 +61,9 @@ function toGraph(
   blocked: Uint8Array,
   costs?: Float64Array,
 ): GridGraph {
-  const { width, height, tileWidth, tileHeight } = frame;
+  const { width, height, tileHeight } = frame;
+  // In the map pixels of an isometric map, a cell is a square.
+  const tileWidth: number = frame.orientation === 'isometric' ? tileHeight : frame.tileWidth;
   const origin: Point = optional('origin', options.origin, checkPixel) ?? { x: 0, y: 0 };
   return new GridGraph({
     cols: width,
@@ -66,37 +83,44 @@ function toGraph(
 export function gridFromTilemap(data: TilemapData, options: TilemapGridOptions): GridGraph {
   const frame: MapFrame = readFrame(data);
   const fields: Fields = object('options', options, 'an object with layers');
-  requireOrthogonal(frame, 'gridFromTilemap()');
-  const { blocked, costs } = readTileLayers(frame, fields);
+  refuseStaggered(frame, 'gridFromTilemap()');
+  const { blocked, costs } = readTileLayers(frame, fields, fields.layers, ['blocked', 'cost']);
   return toGraph(frame, fields, blocked, fields.cost ? costs : undefined);
 }
 
 /** A graph of a map's size, in which shapes block the cells that they meet. */
-export function gridFromColliders(
-  data: Omit<TilemapData, 'tileLayers'> | TilemapData,
-  options: ColliderGridOptions,
-): GridGraph {
+export function gridFromColliders(data: TilemapLayout, options: ColliderGridOptions): GridGraph {
   const frame: MapFrame = readFrame(data);
   const fields: Fields = object('options', options, 'an object with shapes');
-  return toGraph(frame, fields, coverShapes(frame, fields, 'blocked'));
+  const [blocked] = coverShapes(frame, fields.shapes, { touching: fields.touching ?? 'blocked' });
+  return toGraph(frame, fields, blocked);
 }
 
-/** A map's cells for `Wayfinder.setTerrain`, from tile layers, shapes or both. */
+/** A map's cells for `setTerrain`, from tile layers, shapes or both. */
 export function terrainFromTilemap(data: TilemapData, options: TerrainOptions): TilemapTerrain {
   const frame: MapFrame = readFrame(data);
   const fields: Fields = object('options', options, 'an object with layers or shapes');
-  const covered: Uint8Array | undefined = optional('shapes', fields.shapes, () =>
-    coverShapes(frame, fields, 'open'),
-  );
-  const tiles: TilemapTerrain | undefined = optional('layers', fields.layers, () =>
-    readTileLayers(frame, fields),
-  );
-  if (tiles === undefined && covered === undefined)
-    throw invalid('options needs layers or shapes.');
+  const { layers, shapes, thinWalls } = fields;
+  const parts: number = optional('subdivide', fields.subdivide, count) ?? 1;
+  const size: number = frame.width * frame.height * parts * parts;
+  checkCellCount(size);
+  if (parts > 1) refuseStaggered(frame, 'subdivide');
+  const hasLayers: boolean = (layers ?? fields.blocked ?? null) !== null;
+  if (!hasLayers && (shapes ?? null) === null) throw invalid('options needs layers or shapes.');
 
-  const terrain: TilemapTerrain = tiles ?? openTerrain(frame);
-  covered?.forEach((flag: number, index: number): void => {
-    terrain.blocked[index] |= flag;
-  });
-  return terrain;
+  const [covered, closedSides] =
+    (shapes ?? thinWalls ?? null) === null
+      ? []
+      : coverShapes(frame, shapes ?? [], { touching: fields.touching ?? 'open', thinWalls, parts });
+  const terrain: TilemapTerrain = hasLayers
+    ? readTileLayers(frame, fields, layers, ['blocked', 'cost', 'area'])
+    : openTerrain(size);
+  if (hasLayers) {
+    for (const [key, values] of Object.entries(terrain))
+      Object.assign(terrain, { [key]: subdivided(values, frame.width, parts) });
+  }
+  const { blocked } = terrain;
+  for (let index: number = 0; covered !== undefined && index < size; index++)
+    blocked[index] |= covered[index];
+  return closedSides?.length ? { ...terrain, closedSides } : terrain;
 }

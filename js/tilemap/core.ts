@@ -6,7 +6,13 @@ import { Instance } from '../runtime/loader.js';
 
 export { constants } from '../generated/tilemap/constants.js';
 export type * from '../generated/tilemap/core.js';
-export { parseTiled, rasterise } from '../generated/tilemap/core.js';
+export {
+  cellToPixel,
+  parseTiled,
+  pixelToCell,
+  placeTileShapes,
+  rasterise,
+} from '../generated/tilemap/core.js';
 
 export const instance: Instance = /* @__PURE__ */ new Instance(binary, {
   connect,

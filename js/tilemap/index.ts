@@ -19,10 +19,23 @@ export type {
   MapObject,
   ObjectLayer,
   ParsedTilemap,
+  Properties,
+  PropertyValue,
   Shape,
+  ThinWalls,
+  Tile,
   TileLayer,
   Tileset,
   Touching,
 } from './core.js';
-export type { TilemapData } from './map-data.js';
-export { getCollisionShapes, type ParseOptions, parseTiled } from './tiled.js';
+export type { LayerInfo, LayerSelection, LayerSelector } from './layers.js';
+export type { TilemapData, TilemapLayout } from './map-data.js';
+export {
+  type CollisionShapeOptions,
+  getCollisionShapes,
+  getTileShapes,
+  type TileShapeOptions,
+} from './map-shapes.js';
+export { cellToPixel, pixelToCell } from './pixels.js';
+export { type TileInfo, tileInfo } from './tile-info.js';
+export { type ParseOptions, parseTiled } from './tiled.js';

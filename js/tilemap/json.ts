@@ -10,10 +10,13 @@ function refuse(name: string, fault: string): never {
   throw invalid(`${name} is not plain JSON data: it ${fault}.`);
 }
 
+/** By its tag, which also holds for another realm's. */
 function unboxed(value: unknown): unknown {
-  const isBoxed: boolean =
-    value instanceof Number || value instanceof String || value instanceof Boolean;
-  return isBoxed ? (value as object).valueOf() : value;
+  if (typeof value !== 'object' || value === null) return value;
+  const isBoxed: boolean = /^.object (Number|String|Boolean).$/.test(
+    Object.prototype.toString.call(value),
+  );
+  return isBoxed ? value.valueOf() : value;
 }
 
 /**

@@ -1,23 +1,34 @@
-// A checked copy of a map's size and place, and its layers by name.
+// A checked copy of a map's size and layout.
 
+import { type ArgWriter, variantWriter, writeNumber } from '../runtime/codec.js';
 import { invalid, WayfinderError } from '../runtime/errors.js';
-import { array, describe, type Fields, object, wrongType } from '../runtime/validate.js';
-import { constants, type ParsedTilemap, type TileLayer } from './core.js';
+import { type Fields, object, variantIndex, wrongType } from '../runtime/validate.js';
+import { constants, type Orientation, type ParsedTilemap, type TileLayer } from './core.js';
 
 /** A tile map from `parseTiled`, from an engine, or made by hand. */
 export interface TilemapData
   extends Pick<ParsedTilemap, 'width' | 'height' | 'tileWidth' | 'tileHeight'>,
-    Partial<Pick<ParsedTilemap, 'orientation' | 'startCol' | 'startRow'>> {
-  /** The adapters ignore a layer's visibility and offsets. */
+    Partial<
+      Omit<
+        ParsedTilemap,
+        'width' | 'height' | 'tileWidth' | 'tileHeight' | 'tileLayers' | 'objectLayers' | 'tilesets'
+      >
+    > {
+  /** A gid of 0 or −1 is no tile. A layer's `x` and `y` shift it by whole tiles. */
   tileLayers: readonly (Partial<Omit<TileLayer, 'data'>> & {
     name: string;
     data: ArrayLike<number>;
+    x?: number;
+    y?: number;
   })[];
-  /** Not read by the adapters. */
+  /** As `parseTiled` gives them. Only the functions that give shapes read them. */
   objectLayers?: readonly unknown[];
-  /** Not read by the adapters. */
+  /** As `parseTiled` gives them. Only what asks about a tile needs them. */
   tilesets?: readonly unknown[];
 }
+
+/** A map's size and layout, with or without its layers. */
+export type TilemapLayout = Omit<TilemapData, 'tileLayers'> | TilemapData;
 
 export interface MapFrame {
   fields: Fields;
@@ -27,7 +38,7 @@ export interface MapFrame {
   tileHeight: number;
   startCol: number;
   startRow: number;
-  isIsometric: boolean;
+  orientation: Orientation;
 }
 
 export function count(name: string, value: unknown): number {
@@ -42,57 +53,56 @@ function pixels(name: string, value: unknown): number {
   return value as number;
 }
 
-function start(name: string, value: unknown): number {
+export function wholeOrZero(name: string, value: unknown): number {
   if (!Number.isSafeInteger(value ?? 0)) throw wrongType(name, 'an integer', value);
   return (value ?? 0) as number;
 }
 
+export function checkCellCount(cells: number): void {
+  if (cells <= constants.maxCells) return;
+  throw new WayfinderError(
+    'LIMIT_REACHED',
+    `The map has ${cells} cells, but the limit is ${constants.maxCells}.`,
+  );
+}
+
 export function readFrame(data: unknown): MapFrame {
   const fields: Fields = object('data', data, 'a tile map');
-  const orientation: unknown = fields.orientation ?? 'orthogonal';
-  if (orientation !== 'orthogonal' && orientation !== 'isometric') {
-    throw wrongType('data.orientation', "'orthogonal' or 'isometric'", orientation);
-  }
+  const orientation: Orientation =
+    constants.orientations[
+      variantIndex('data.orientation', fields.orientation ?? 'orthogonal', constants.orientations)
+    ];
   const [width, height] = [count('data.width', fields.width), count('data.height', fields.height)];
-  if (width * height > constants.maxCells) {
-    throw new WayfinderError(
-      'LIMIT_REACHED',
-      `The map has ${width * height} cells, but the limit is ${constants.maxCells}.`,
-    );
-  }
+  checkCellCount(width * height);
   return {
     fields,
     width,
     height,
     tileWidth: pixels('data.tileWidth', fields.tileWidth),
     tileHeight: pixels('data.tileHeight', fields.tileHeight),
-    startCol: start('data.startCol', fields.startCol),
-    startRow: start('data.startRow', fields.startRow),
-    isIsometric: orientation === 'isometric',
+    startCol: wholeOrZero('data.startCol', fields.startCol),
+    startRow: wholeOrZero('data.startRow', fields.startRow),
+    orientation,
   };
 }
 
-/** For what works in pixels, which an isometric map projects differently. */
-export function requireOrthogonal(frame: MapFrame, feature: string): void {
-  if (!frame.isIsometric) return;
-  throw invalid(
-    `${feature} cannot be used on an isometric map. Use terrainFromTilemap() with tile layers.`,
-  );
+/** In the order of src/wasm/tilemap/records.rs. */
+export function pushFrame(args: ArgWriter, frame: MapFrame): ArgWriter {
+  const { fields, width, height, tileWidth, tileHeight, startCol, startRow, orientation } = frame;
+  for (const value of [width, height, tileWidth, tileHeight, startCol, startRow]) args.push(value);
+  args
+    .push(constants.orientations.indexOf(orientation))
+    .optional('data.staggerAxis', fields.staggerAxis, variantWriter(constants.staggerAxes))
+    .optional('data.staggerIndex', fields.staggerIndex, variantWriter(constants.staggerIndices));
+  for (const key of ['hexSideLength', 'skewX', 'skewY', 'originX'])
+    args.optional(`data.${key}`, fields[key], writeNumber);
+  return args;
 }
 
-/** All layers in the list `data[key]` that have one of these names, in the map's order. */
-export function layersNamed(
-  { fields }: MapFrame,
-  key: string,
-  names: readonly unknown[],
-): Fields[] {
-  const layers: Fields[] = [];
-  for (const layer of array(`data.${key}`, fields[key]))
-    layers.push(object(`A layer in data.${key}`, layer, 'an object'));
-  for (const name of names) {
-    if (layers.some((layer: Fields): boolean => layer.name === name)) continue;
-    const known: string = layers.map((layer: Fields): string => describe(layer.name)).join(', ');
-    throw invalid(`There is no layer ${describe(name)} in ${key}, which has ${known || 'none'}.`);
-  }
-  return layers.filter((layer: Fields): boolean => names.includes(layer.name));
+/** For what needs cells that are rectangles in map pixels. */
+export function refuseStaggered({ orientation }: MapFrame, feature: string): void {
+  if (orientation !== 'staggered' && orientation !== 'hexagonal') return;
+  throw invalid(
+    `${feature} cannot be used on a ${orientation} map. Use terrainFromTilemap() with tile layers.`,
+  );
 }

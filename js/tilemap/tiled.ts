@@ -1,10 +1,9 @@
-// Tiled files in, and the shapes of their object layers out.
+// Tiled files in, and plain data out.
 
 import { ArgWriter } from '../runtime/codec.js';
-import { allocate, invalid } from '../runtime/errors.js';
+import { allocate, WayfinderError } from '../runtime/errors.js';
 import { nested } from '../runtime/loader.js';
 import {
-  array,
   type Callback,
   callback,
   copyBytes,
@@ -15,22 +14,18 @@ import {
   optional,
   wrongType,
 } from '../runtime/validate.js';
-import { instance, type ParsedTilemap, parseTiled as parseBytes, type Shape } from './core.js';
-import { stringify } from './json.js';
 import {
-  layersNamed,
-  type MapFrame,
-  readFrame,
-  requireOrthogonal,
-  type TilemapData,
-} from './map-data.js';
+  instance,
+  type ParsedTilemap,
+  type Properties,
+  parseTiled as parseBytes,
+  type Tile,
+} from './core.js';
+import { stringify } from './json.js';
 
 /** The options of {@link parseTiled}. */
 export interface ParseOptions {
-  /**
-   * Returns the template or tileset at a path relative to the map, or nothing if it is missing. It
-   * is asked only for files that a shape depends on.
-   */
+  /** Returns the tileset or template at a path relative to the map, or nothing if it is missing. */
   resolve?: (path: string) => string | Uint8Array | ArrayBuffer | object | null | undefined;
 }
 
@@ -62,6 +57,30 @@ function readFile(resolve: Callback | undefined, path: string): Uint8Array | und
   return optional(`What resolve(${describe(path)}) returned`, file, toBytes);
 }
 
+/** Records cross as maps, because assigning to an object's `__proto__` would not make a key. */
+function toRecords(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(toRecords);
+  if (!(value instanceof Map)) return value;
+  return Object.fromEntries(
+    [...value].map(([key, entry]: unknown[]): unknown[] => [key, toRecords(entry)]),
+  );
+}
+
+function withRecords(map: ParsedTilemap): ParsedTilemap {
+  const convert = (holder: { properties?: Properties }): void => {
+    holder.properties = toRecords(holder.properties) as Properties;
+  };
+  [map, ...map.tileLayers, ...map.objectLayers].forEach(convert);
+  for (const layer of map.objectLayers) layer.objects.forEach(convert);
+  for (const tileset of map.tilesets) {
+    if (tileset.tiles === undefined) continue;
+    const tiles: Tile[] = tileset.tiles as Tile[];
+    tiles.forEach(convert);
+    tileset.tiles = Object.fromEntries(tiles.map((tile: Tile): [number, Tile] => [tile.id, tile]));
+  }
+  return map;
+}
+
 /** Reads a Tiled map: TMX or JSON, as text or bytes, or JSON that is already parsed. */
 export function parseTiled(
   source: string | Uint8Array | ArrayBuffer | object,
@@ -70,37 +89,29 @@ export function parseTiled(
   const fields: Fields = object('options', options, 'an object');
   const resolve: Callback | undefined = optional('resolve', fields.resolve, callback)?.bind(fields);
   const bytes: Uint8Array = toBytes('source', source);
-  return nested(
-    (): ParsedTilemap =>
-      parseBytes(
-        instance.send(new ArgWriter().typedArray(bytes)),
-        (path: string): Uint8Array | undefined => readFile(resolve, path),
-      ),
-  );
-}
-
-function shapesOf(layerName: string, value: unknown): Shape[] {
-  const { id, shape, missingFile } = object('An object', value, 'an object');
-  const name: string = `The object ${describe(id)} in the layer ${describe(layerName)}`;
-  if (missingFile !== undefined) {
-    const file: string = typeof missingFile === 'string' ? missingFile : describe(missingFile);
-    throw invalid(`${name} needs the file "${file}". Give parseTiled() a resolve that returns it.`);
-  }
-  if (typeof shape !== 'object')
-    throw invalid(`${name} has no shape. Pass what parseTiled() returned.`);
-  return shape === null ? [] : [JSON.parse(stringify(name, shape))];
-}
-
-/** The shapes in all object layers of one name, with layer offsets applied. */
-export function getCollisionShapes(data: TilemapData, layerName: string): Shape[] {
-  const frame: MapFrame = readFrame(data);
-  requireOrthogonal(frame, 'Shapes');
-  const shapes: Shape[] = [];
-  for (const layer of layersNamed(frame, 'objectLayers', [layerName])) {
-    // Unlike `flatMap`, this stops at the first hole of an enormous sparse array.
-    for (const entry of array("A layer's objects", layer.objects)) {
-      shapes.push(...shapesOf(layerName, entry));
+  // The core goes on without a tileset that no object needs, so an exception has to wait.
+  let thrown: { error: unknown } | undefined;
+  const isFatal = (): boolean =>
+    thrown?.error instanceof WayfinderError && thrown.error.code === 'LIMIT_REACHED';
+  function fileOrCause(path: string): Uint8Array | string | undefined {
+    if (isFatal()) return '';
+    thrown = undefined;
+    try {
+      return readFile(resolve, path);
+    } catch (error) {
+      thrown = { error };
+      const message: unknown = Object(error).message;
+      return `resolve threw: ${typeof message === 'string' ? message : describe(error)}`;
     }
   }
-  return shapes;
+  try {
+    const map: ParsedTilemap = nested(
+      (): ParsedTilemap =>
+        parseBytes(instance.send(new ArgWriter().typedArray(bytes)), fileOrCause),
+    );
+    if (!isFatal()) return withRecords(map);
+  } catch (error) {
+    if (thrown === undefined) throw error;
+  }
+  throw thrown?.error;
 }

@@ -113,6 +113,31 @@ impl Vertex {
         Self { x: self.x + other.x, y: self.y + other.y }
     }
 
+    pub fn times(self, factor: f64) -> Self {
+        Self { x: self.x * factor, y: self.y * factor }
+    }
+
+    /// Each coordinate by a factor of its own.
+    pub fn scaled(self, factors: Self) -> Self {
+        Self { x: self.x * factors.x, y: self.y * factors.y }
+    }
+
+    pub fn transposed(self) -> Self {
+        Self { x: self.y, y: self.x }
+    }
+
+    pub fn dot(self, other: Self) -> f64 {
+        self.x * other.x + self.y * other.y
+    }
+
+    pub fn cross(self, other: Self) -> f64 {
+        self.x * other.y - self.y * other.x
+    }
+
+    pub fn length(self) -> f64 {
+        self.dot(self).sqrt()
+    }
+
     /// Clockwise on screen, where y points down.
     pub fn rotated(self, radians: f64) -> Self {
         let (sine, cosine) = libm::sincos(radians);

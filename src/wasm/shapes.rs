@@ -3,7 +3,7 @@
 use crate::shapes::{
     Capsule, CapsuleAxis, Circle, Shape, ShapeBox, ShapeOutline, ShapeType, Vertex,
 };
-use crate::wasm::codec::{ArgReader, Decode, decode, enums};
+use crate::wasm::codec::{ArgReader, Decode, Encode, ResultWriter, decode, encode, enums};
 
 enums!(CapsuleAxis);
 
@@ -24,6 +24,26 @@ impl Decode for Shape {
             ShapeType::Capsule => Self::Capsule(args.read()),
             ShapeType::Polygon => Self::Polygon(args.read()),
             ShapeType::Polyline => Self::Polyline(args.read()),
+        }
+    }
+}
+
+encode! {
+    Vertex { x, y }
+    ShapeBox { x, y, width, height, rotation }
+    Circle { x, y, width, height, radius }
+    Capsule { x, y, width, height, rotation, radius, half_height, axis }
+    ShapeOutline { vertices, x, y }
+}
+
+impl Encode for Shape {
+    fn encode(&self, result: &mut ResultWriter) {
+        result.variant(&ShapeType::from(self));
+        match self {
+            Self::Rect(bounds) | Self::Ellipse(bounds) => result.write(bounds),
+            Self::Circle(circle) => result.write(circle),
+            Self::Capsule(capsule) => result.write(capsule),
+            Self::Polygon(outline) | Self::Polyline(outline) => result.write(outline),
         }
     }
 }

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
-import { assertRefused, importEntry } from '../support/package/consumer.js';
+import { importEntry } from '../support/package/consumer.js';
 
 const { parseTiled } = await importEntry('/tilemap');
 const folder = join(process.env.WAYFINDER_DATA, 'tiled');
@@ -24,12 +24,7 @@ for (const [file, expected] of Object.entries(
 )) {
   test(file, () => {
     const resolve = (path) => readFileSync(join(folder, dirname(file), path));
-    const parse = () => parseTiled(readFileSync(join(folder, file)), { resolve });
-    if (['hexagonal', 'staggered'].includes(expected.orientation)) {
-      assertRefused(parse, 'INVALID_INPUT', new RegExp(expected.orientation));
-      return;
-    }
-    const map = parse();
+    const map = parseTiled(readFileSync(join(folder, file)), { resolve });
     assert.deepEqual(
       {
         orientation: map.orientation,

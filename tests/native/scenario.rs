@@ -12,8 +12,8 @@ use wayfinder::grid::*;
 use wayfinder::grid_graph::{self, DiagonalMovement, Graph, GridCell, Heuristic, Tiles};
 use wayfinder::navmesh::*;
 use wayfinder::shapes::{ShapeBox, Vertex};
-use wayfinder::tilemap::shapes::{Frame, Shape, Touching, rasterise};
-use wayfinder::tilemap::tiled;
+use wayfinder::tilemap::shapes::{Shape, Touching, rasterise};
+use wayfinder::tilemap::{Frame, tiled};
 
 const ROUNDS: u32 = 12;
 
@@ -265,11 +265,10 @@ impl Story {
             height: 80.0,
             tile_width: 4.0,
             tile_height: 4.0,
-            start_col: 0.0,
-            start_row: 0.0,
+            ..Default::default()
         };
         for touching in [Touching::Blocked, Touching::Open] {
-            self.note(rasterise(&frame, &shapes, touching)?);
+            self.note(rasterise(&frame, &shapes, touching.into())?.blocked);
         }
         Ok(())
     }

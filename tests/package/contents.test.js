@@ -74,11 +74,15 @@ test('the other entries export what is promised, and share their classes', async
   const [graph, tilemap] = await Promise.all(['/grid-graph', '/tilemap'].map(importEntry));
   assert.deepEqual(Object.keys(graph), ['GridGraph', 'WayfinderError']);
   const functions = [
+    'cellToPixel',
     'getCollisionShapes',
+    'getTileShapes',
     'gridFromColliders',
     'gridFromTilemap',
     'parseTiled',
+    'pixelToCell',
     'terrainFromTilemap',
+    'tileInfo',
   ];
   assert.deepEqual(Object.keys(tilemap), [...Object.keys(graph), ...functions]);
   for (const [subpath, name] of [

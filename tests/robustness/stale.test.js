@@ -85,9 +85,11 @@ test('a buffer that is transferred after it was read still counts', () => {
   assert.deepEqual(tilemapEntry.parseTiled(source, { resolve }), parsed);
 });
 
-test('a layer whose buffer shrinks while it is read is refused', () => {
+test('a layer whose buffer shrinks in a callback is read as it was', () => {
+  const { data } = tiled(8).tileLayers[0];
   const buffer = new ArrayBuffer(256, { maxByteLength: 256 });
   const map = { ...tiled(8), tileLayers: [{ name: 'walls', data: new Uint32Array(buffer) }] };
-  const options = { layers: ['walls'], blocked: () => buffer.resize(8) };
-  assertRefused(() => tilemapEntry.terrainFromTilemap(map, options), 'INVALID_INPUT', /gid/);
+  map.tileLayers[0].data.set(data);
+  const options = { layers: ['walls'], blocked: (gid) => buffer.resize(8) ?? gid };
+  assert.deepEqual([...tilemapEntry.terrainFromTilemap(map, options).blocked], data);
 });

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { assertRefused, importEntry } from '../support/package/consumer.js';
 import { seeded } from '../support/random.js';
+import { holds } from '../support/tilemap/regions.js';
 
 const { gridFromColliders, terrainFromTilemap } = await importEntry('/tilemap');
 
@@ -19,48 +20,6 @@ function picture(shape, touching) {
     .join('')
     .match(/.{5}/g)
     .join(' ');
-}
-
-function distanceToSegment(point, from, to) {
-  const [across, down] = [to.x - from.x, to.y - from.y];
-  const share =
-    ((point.x - from.x) * across + (point.y - from.y) * down) / (across ** 2 + down ** 2 || 1);
-  const clamped = Math.max(0, Math.min(1, share));
-  return Math.hypot(point.x - from.x - clamped * across, point.y - from.y - clamped * down);
-}
-
-/** Whether a point lies in a shape that is grown by at least `slack` all round. */
-function holds(shape, point, slack) {
-  const [x, y] = [point.x - shape.x, point.y - shape.y];
-  if (shape.vertices) {
-    const ends =
-      shape.type === 'polygon'
-        ? [...shape.vertices.slice(1), shape.vertices[0]]
-        : shape.vertices.slice(1);
-    const edges = ends.map((to, index) => [shape.vertices[index], to]);
-    const crossed = edges.filter(
-      ([from, to]) =>
-        from.y > y !== to.y > y && x < from.x + ((y - from.y) * (to.x - from.x)) / (to.y - from.y),
-    );
-    return (
-      (shape.type === 'polygon' && crossed.length % 2 === 1) ||
-      edges.some((edge) => distanceToSegment({ x, y }, ...edge) <= slack)
-    );
-  }
-  const [sine, cosine] = [Math.sin(shape.rotation ?? 0), Math.cos(shape.rotation ?? 0)];
-  const [halfWidth, halfHeight] = [shape.width / 2, shape.height / 2];
-  const local = {
-    x: Math.abs(x * cosine + y * sine - halfWidth),
-    y: Math.abs(y * cosine - x * sine - halfHeight),
-  };
-  if (shape.type === 'rect') return local.x <= halfWidth + slack && local.y <= halfHeight + slack;
-  if (shape.type === 'ellipse')
-    return (
-      Math.hypot(local.x / halfWidth, local.y / halfHeight) <=
-      1 + slack / Math.min(halfWidth, halfHeight)
-    );
-  const end = { x: 0, y: 0, [shape.axis ?? 'x']: shape.halfHeight ?? 0 };
-  return distanceToSegment(local, { x: 0, y: 0 }, end) <= shape.radius + slack;
 }
 
 function randomShape(random, type) {
@@ -199,4 +158,93 @@ test('a bad shape is named', () => {
   ];
   for (const [shape, message] of cases)
     assertRefused(() => picture(shape), 'INVALID_INPUT', message);
+});
+
+const FLAT = { x: 20, y: 10, width: 0, height: 20 };
+const THIN_WALLS = [
+  { type: 'rect', ...FLAT },
+  { type: 'rect', ...FLAT, width: 20, height: 0, rotation: Math.PI / 2 },
+  { type: 'ellipse', ...FLAT },
+  { type: 'ellipse', ...FLAT, width: 20, height: 0, rotation: Math.PI / 2 },
+  { type: 'capsule', ...FLAT, halfHeight: 10, radius: 0, axis: 'y' },
+  outline('polygon', 20, 10, 20, 30),
+  outline('polyline', 20, 10, 20, 30),
+  outline('polyline', 20, 10, 20, 30, 20, 15, 20, 10),
+];
+
+test('any shape with length but no area is a thin wall', () => {
+  for (const shape of THIN_WALLS) {
+    assert.equal(picture(shape, 'open'), '.##.. .##.. .##.. .##.. .....');
+    const { blocked, closedSides } = terrainFromTilemap(SQUARE, {
+      shapes: [shape],
+      thinWalls: 'edges',
+    });
+    assert.deepEqual(
+      [blocked.includes(1), closedSides.join('')],
+      [false, '0000001400014000000000000'],
+    );
+  }
+});
+
+test("with thinWalls: 'edges', no step crosses a wall, and one off the grid lines still blocks", async () => {
+  const { Wayfinder } = await importEntry();
+  const room = [outline('polyline', 0, 15, 15, 15, 15, 35), outline('polyline', 15, 35, 0, 35)];
+  const terrain = terrainFromTilemap(SQUARE, { shapes: room, thinWalls: 'edges', subdivide: 2 });
+  const grid = new Wayfinder({ width: 10, height: 10, diagonal: 'always' });
+  grid.setTerrain(terrain);
+  assert.deepEqual(
+    [terrain.blocked.includes(1), grid.cellsWithin({ x: 1, z: 4 }, 99).length],
+    [false, 12],
+  );
+  const coarse = terrainFromTilemap(SQUARE, { shapes: room, thinWalls: 'edges' });
+  assert.deepEqual(coarse, {
+    ...terrainFromTilemap(SQUARE, { shapes: room }),
+    closedSides: new Uint8Array(25),
+  });
+});
+
+test('subdivide equals a map of smaller tiles, and is limited', () => {
+  const data = [0, 1, 2, 0, 0, 3];
+  const rules = { blocked: (gid) => gid === 1, cost: (gid) => gid, area: (gid) => gid };
+  const shapes = [randomShape(seeded(3), 'ellipse'), randomShape(seeded(4), 'polygon')];
+  const mapOf = (parts) => ({
+    width: 3 * parts,
+    height: 2 * parts,
+    tileWidth: 24 / parts,
+    tileHeight: 24 / parts,
+    startCol: -parts,
+    tileLayers: [
+      {
+        name: 'a',
+        data: Array.from(
+          { length: 6 * parts ** 2 },
+          (_, index) =>
+            data[
+              Math.floor(index / (3 * parts ** 2)) * 3 + Math.floor((index % (3 * parts)) / parts)
+            ],
+        ),
+      },
+    ],
+  });
+  for (const subdivide of [2, 3, 8])
+    assert.deepEqual(
+      terrainFromTilemap(mapOf(1), { ...rules, shapes, subdivide }),
+      terrainFromTilemap(mapOf(subdivide), { ...rules, shapes }),
+    );
+  assertRefused(
+    () => terrainFromTilemap(SQUARE, { shapes, subdivide: 1.5 }),
+    'INVALID_INPUT',
+    /subdivide/,
+  );
+  assertRefused(
+    () => terrainFromTilemap(SQUARE, { shapes, subdivide: 820 }),
+    'LIMIT_REACHED',
+    /16810000 cells/,
+  );
+  const blankets = new Array(10_000).fill({ type: 'rect', x: 0, y: 0, width: 50, height: 50 });
+  assertRefused(
+    () => terrainFromTilemap(SQUARE, { shapes: blankets, subdivide: 800 }),
+    'LIMIT_REACHED',
+    /rows of cells/,
+  );
 });

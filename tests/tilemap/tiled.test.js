@@ -6,6 +6,7 @@ import { assertRefused, importEntry } from '../support/package/consumer.js';
 import {
   ENCODINGS,
   jsonLayer,
+  rounded,
   tag,
   tmj,
   tmx,
@@ -35,17 +36,22 @@ function everyForm(attributes, layers) {
   });
 }
 
-function rounded(value) {
-  return JSON.parse(
-    JSON.stringify(value, (_, field) =>
-      typeof field === 'number' ? Number(field.toFixed(6)) : field,
-    ),
-  );
+function handMade(layer) {
+  return {
+    width: 3,
+    height: 2,
+    tileWidth: 1,
+    tileHeight: 1,
+    tileLayers: [{ name: 'a', ...layer }],
+  };
 }
 
 test('one map gives the same data in every format and encoding', () => {
   const layer = {
     name: WALLS.name,
+    path: WALLS.name,
+    class: '',
+    properties: {},
     data: WALLS.gids,
     width: 3,
     height: 2,
@@ -61,6 +67,8 @@ test('one map gives the same data in every format and encoding', () => {
     orientation: 'orthogonal',
     startCol: 0,
     startRow: 0,
+    class: '',
+    properties: {},
   };
   for (const source of everyForm({}, [WALLS])) {
     assert.deepEqual(parseTiled(source), {
@@ -127,7 +135,7 @@ test('groups are flattened in order, and their offsets and visibility add up', (
   assert.deepEqual(getCollisionShapes(map, 'solid'), [
     { type: 'rect', ...box, x: 11.5, y: 103, rotation: 0 },
   ]);
-  assertRefused(() => getCollisionShapes(map, 'Solid'), 'INVALID_INPUT', /"Solid".*"solid"/);
+  assertRefused(() => getCollisionShapes(map, 'Solid'), 'INVALID_INPUT', /"Solid".*solid"/);
 });
 
 test('each kind of object gives its shape, or none', () => {
@@ -305,7 +313,7 @@ test('bad tile data is refused, and the layer is named', () => {
     refuse(source, 'has 2 tiles, but its size calls for 6');
   for (const source of everyForm({}, [{ ...WALLS, gids: new Array(7).fill(1) }]))
     refuse(source, 'more tiles');
-  for (const gid of [-1, 1.5, 2 ** 32, null]) {
+  for (const gid of [-2, 1.5, 2 ** 32, null, 'wall']) {
     const layer = { ...WALLS, gids: [0, 0, 0, gid, 0, 0] };
     for (const source of [tmj({}, jsonLayer(layer)), tmx({}, xmlLayer(layer))])
       refuse(source, 'not an unsigned 32-bit');
@@ -348,21 +356,134 @@ test('limits are enforced before memory is taken', () => {
 });
 
 test('what would be misread is refused by name', () => {
-  for (const orientation of ['hexagonal', 'staggered', 'oblique']) {
-    assertRefused(() => parseTiled(tmx({ orientation })), 'INVALID_INPUT', new RegExp(orientation));
-  }
+  for (const [attributes, cause] of [
+    [{ orientation: 'round' }, /orientation "round" is unknown/],
+    [{ orientation: 'staggered', staggeraxis: 'z' }, /staggeraxis "z" is unknown/],
+    [{ orientation: 'hexagonal', hexsidelength: 9 }, /hexSideLength must be/],
+    [{ orientation: 'oblique', skewx: 16, skewy: 8 }, /no area/],
+  ])
+    assertRefused(() => parseTiled(tmx(attributes)), 'INVALID_INPUT', cause);
   assertRefused(() => parseTiled(tag('tileset')), 'INVALID_INPUT', /tileset, and not a Tiled map/);
   assertRefused(() => parseTiled('level.tmx'), 'INVALID_INPUT', /not its path/);
 
-  const map = parseTiled(
-    tmx({ orientation: 'isometric' }, xmlLayer(WALLS), tag('objectgroup', { name: 'o' })),
-  );
+  const json = tmj({}, jsonLayer(WALLS));
+  for (const [source, cause] of [
+    [`// Level 1\n${json}`, /begins with a comment/],
+    [`\ufeff\r\n/* Level 1 */${json}`, /begins with a comment/],
+    [json.replace('\n', '\n // é\n'), /line 2 has a comment/],
+    [json.replace('"width": 3', '"width": /* wide */ 3'), /line 4 has a comment/],
+    [`${json}\n# the end`, /has a comment/],
+    [`(function(name,data){})("level", ${json});`, /JavaScript export/],
+    ['return {\n  version = "1.10"\n}', /Lua export/],
+  ])
+    assertRefused(() => parseTiled(source), 'INVALID_INPUT', cause);
+
+  const map = parseTiled(tmx({ orientation: 'staggered' }, xmlLayer(WALLS)));
   const layers = [WALLS.name];
   assert.deepEqual([...terrainFromTilemap(map, { layers }).blocked], [0, 1, 0, 1, 0, 0]);
-  for (const use of [gridFromTilemap, gridFromColliders, terrainFromTilemap]) {
-    assertRefused(() => use(map, { layers, shapes: [] }), 'INVALID_INPUT', /isometric/);
+  for (const use of [gridFromTilemap, gridFromColliders, terrainFromTilemap])
+    assertRefused(() => use(map, { layers, shapes: [] }), 'INVALID_INPUT', /staggered/);
+  assertRefused(
+    () => terrainFromTilemap(map, { layers, subdivide: 2 }),
+    'INVALID_INPUT',
+    /staggered/,
+  );
+});
+
+test('-1 is no tile, and a gid may be in quotes, however the layer is written', () => {
+  const gids = [-1, 5, -1, 0, 0x80000007, -1];
+  const quoted = tmj({}, jsonLayer({ name: 'a', gids: gids.map(String) }));
+  for (const source of [...everyForm({}, [{ name: 'a', gids }]), quoted])
+    assert.deepEqual(parseTiled(source).tileLayers[0].data, [0, 5, 0, 0, 0x80000007, 0]);
+
+  const blockedBy = (data) => [...terrainFromTilemap(handMade({ data }), { layers: 'a' }).blocked];
+  for (const data of [gids, Int32Array.from(gids), Uint32Array.from(gids)])
+    assert.deepEqual(blockedBy(data), [0, 1, 0, 0, 1, 0]);
+  assertRefused(() => blockedBy(gids.with(2, -2)), 'INVALID_INPUT', /gid at \(2, 0\).* is -2/);
+});
+
+test("a tile layer's own x and y shift it by whole tiles", () => {
+  const gids = [1, 2, 3, 4];
+  for (const [x, y, expected] of [
+    [1, 0, '012034'],
+    [2, 1, '000001'],
+    [-1, -1, '400000'],
+    [9, 0, '000000'],
+  ]) {
+    const place = { x, y, width: 2, height: 2 };
+    for (const source of everyForm({}, [{ name: 'a', ...place, gids }]))
+      assert.equal(parseTiled(source).tileLayers[0].data.join(''), expected);
+    const { costs } = terrainFromTilemap(handMade({ ...place, data: gids }), {
+      layers: 'a',
+      cost: (gid) => gid + 1,
+    });
+    assert.equal(costs.map((cost) => cost - 1).join(''), expected);
   }
-  assertRefused(() => getCollisionShapes(map, 'o'), 'INVALID_INPUT', /isometric/);
+  const chunked = { name: 'a', x: 5, y: -3, chunks: [{ x: -2, y: 0, width: 2, height: 2, gids }] };
+  for (const source of everyForm({ infinite: 1 }, [chunked])) {
+    const { startCol, startRow, tileLayers } = parseTiled(source);
+    assert.deepEqual([startCol, startRow, tileLayers[0].data], [3, -3, gids]);
+  }
+  assertRefused(
+    () => parseTiled(tmx({}, xmlLayer({ ...WALLS, x: 0.5 }))),
+    'INVALID_INPUT',
+    /Wände.*x must be an integer/,
+  );
+});
+
+test('an infinite map loads with any header, and without tiles it holds its objects', () => {
+  const spanOf = (header, ...layers) => {
+    const { startCol, startRow, width, height } = parseTiled(
+      tmj({ infinite: true, ...header }, ...layers),
+    );
+    return [startCol, startRow, width, height];
+  };
+  const objects = (...list) => ({ type: 'objectgroup', offsetx: 16, objects: list });
+  const wall = { x: -48, y: 40, width: 160, height: 8 };
+  const speck = jsonLayer({ chunks: [{ x: 4, y: 5, width: 1, height: 1, gids: [1] }] });
+  for (const header of [
+    { width: 0, height: 0 },
+    { width: undefined, height: undefined },
+  ]) {
+    assert.deepEqual(spanOf(header, speck), [4, 5, 1, 1]);
+    assert.deepEqual(spanOf(header), [0, 0, 1, 1]);
+    assert.deepEqual(spanOf(header, objects(wall), jsonLayer({ chunks: [] })), [-2, 5, 10, 1]);
+    assert.deepEqual(spanOf(header, objects({ ...wall, rotation: 90 })), [-3, 5, 2, 20]);
+  }
+  assert.deepEqual(spanOf({}, objects(wall, { x: 0, y: -9, point: true })), [-2, -2, 10, 8]);
+  assert.deepEqual(
+    spanOf({ orientation: 'isometric' }, { ...objects(wall), offsetx: 0 }),
+    [-6, 0, 20, 6],
+  );
+  // The stagger index must still hold for rows that are counted from 0.
+  assert.deepEqual(spanOf({ orientation: 'staggered' }, speck), [4, 4, 1, 2]);
+  assertRefused(
+    () => spanOf({}, objects({ x: 1e300, y: 0 })),
+    'LIMIT_REACHED',
+    /The map: it spans/,
+  );
+});
+
+test("an instance's empty fields override nothing, in any orientation", () => {
+  const template = { object: { name: 'crate', type: 'Box', width: 8, height: 4 } };
+  for (const orientation of ['orthogonal', 'isometric', 'oblique', 'staggered', 'hexagonal']) {
+    for (const empty of [
+      {},
+      { width: 0, height: 0 },
+      { width: 3, height: 0 },
+      { name: '', type: '', gid: 0 },
+    ]) {
+      const objects = [{ template: 'crate.tj', x: 1, y: 2, ...empty }];
+      const map = parseTiled(tmj({ orientation }, { type: 'objectgroup', objects }), {
+        resolve: () => template,
+      });
+      const [{ name, class: kind, shape }] = map.objectLayers[0].objects;
+      assert.deepEqual(
+        [name, kind, shape],
+        ['crate', 'Box', { type: 'rect', x: 1, y: 2, width: 8, height: 4, rotation: 0 }],
+      );
+    }
+  }
 });
 
 test('any layer can block, the highest cost wins, and the map is read once', () => {

@@ -7,50 +7,75 @@
 //! Invariant: a cell that a filled shape overlaps is either crossed by its outline or wholly inside
 //! it, so the two passes miss none, however thin the shape. `Touching` decides for a cell that is met
 //! on its border alone. Spans are clipped to the map first, so a huge shape costs no more than one
-//! that just covers it.
+//! that just covers it. A shape with length but no area is a thin wall, as a polyline is.
 
+use super::canvas::{Canvas, Touching};
 use crate::base::check;
 use crate::base::error::{Result, error};
-use crate::base::memory::{self, AllocResult, Growable};
+use crate::base::memory::AllocResult;
 use crate::shapes::{
     Capsule, CapsuleAxis, Circle, Shape, ShapeBox, Vertex, check_length, is_closed,
 };
-use crate::tilemap::MAX_CELLS;
+use crate::tilemap::{Frame, MAX_CELLS};
 use serde::Serialize;
-use std::ops::Range;
 use strum::VariantArray;
 use tsify::Tsify;
 
-/// Within this fraction of a cell, a shape counts as exactly touching. Otherwise rounding would decide
-/// for a rectangle that was turned by a right angle.
-const TOUCH_EPSILON: f64 = 1e-9;
+/// The most rows of cells that all outlines may cross. It is a few seconds' work.
+const MAX_WORK: f64 = (1 << 28) as f64;
 
-/// Whether a filled shape blocks a cell whose edge or corner it only touches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify, VariantArray)]
+/// What a thin wall along a grid line does: block the cells on both sides, or close the steps across it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Tsify, VariantArray)]
 #[serde(rename_all = "lowercase")]
-pub enum Touching {
-    Blocked,
-    Open,
+pub enum ThinWalls {
+    #[default]
+    Cells,
+    Edges,
 }
 
-/// Where a map's cells lie, in its pixels.
-#[derive(Clone, Copy, Debug)]
-pub struct Frame {
-    pub width: f64,
-    pub height: f64,
-    pub tile_width: f64,
-    pub tile_height: f64,
-    pub start_col: f64,
-    pub start_row: f64,
+#[derive(Clone, Copy)]
+pub struct RasterOptions {
+    pub touching: Touching,
+    pub thin_walls: ThinWalls,
+    /// The cells along each side of a tile.
+    pub subdivide: f64,
 }
 
-/// For each cell, row by row, 1 if a shape blocks it.
-pub fn rasterise(frame: &Frame, shapes: &[Shape], touching: Touching) -> Result<Vec<u8>> {
-    let mut canvas = Canvas::new(frame)?;
-    for (index, shape) in shapes.iter().enumerate() {
-        draw(&mut canvas, shape, touching).map_err(|error| error.in_entry("shapes", index))?;
+impl From<Touching> for RasterOptions {
+    fn from(touching: Touching) -> Self {
+        Self { touching, thin_walls: ThinWalls::Cells, subdivide: 1.0 }
     }
-    Ok(canvas.cells)
+}
+
+/// For each cell, row by row.
+#[derive(Debug)]
+pub struct Cover {
+    /// 1 if a shape blocks it.
+    pub blocked: Vec<u8>,
+    /// As `setTerrain` takes them. Empty without [`ThinWalls::Edges`].
+    pub closed_sides: Vec<u8>,
+}
+
+pub fn rasterise(frame: &Frame, shapes: &[Shape], options: RasterOptions) -> Result<Cover> {
+    let parts = check::integer("subdivide", options.subdivide, 1.0, MAX_CELLS as f64)?;
+    let mut canvas = Canvas::new(frame, parts, options.thin_walls == ThinWalls::Edges)?;
+    let draw_all = |canvas: &mut Canvas| {
+        shapes.iter().enumerate().try_for_each(|(index, shape)| {
+            draw(canvas, shape, options.touching).map_err(|error| error.in_entry("shapes", index))
+        })
+    };
+    draw_all(&mut canvas)?;
+    if canvas.work > MAX_WORK {
+        return Err(error!(
+            LimitReached,
+            "The shapes cross over ",
+            MAX_WORK,
+            " rows of cells in all. Use fewer, or a smaller subdivide."
+        ));
+    }
+    canvas.end_dry_run()?;
+    draw_all(&mut canvas)?;
+    Ok(Cover { blocked: canvas.cells, closed_sides: canvas.sides })
 }
 
 fn draw(canvas: &mut Canvas, shape: &Shape, touching: Touching) -> Result<()> {
@@ -100,7 +125,7 @@ fn capsule(canvas: &mut Canvas, capsule: Capsule, touching: Touching) -> Result<
         CapsuleAxis::X => ((half_height, 0.0), (half_height, radius)),
         CapsuleAxis::Y => ((0.0, half_height), (radius, half_height)),
     };
-    for sign in [-1.0, 1.0] {
+    for sign in [-1.0, 1.0].into_iter().filter(|_| radius > 0.0) {
         ellipse(canvas, bounds.place(sign * end.0, sign * end.1), (radius, radius), 0.0, touching);
     }
     Ok(rectangle(canvas, &bounds, body.0, body.1, touching)?)
@@ -110,19 +135,51 @@ fn polyline(canvas: &mut Canvas, vertices: &[Vertex], touching: Touching) -> All
     if is_closed(vertices) {
         return polygon(canvas, vertices, touching);
     }
-    // A thin wall has no inside to overlap with, so it always blocks on touch.
-    for (index, &from) in vertices.iter().enumerate() {
-        segment(canvas, from, *vertices.get(index + 1).unwrap_or(&from), Touching::Blocked);
+    for pair in vertices.windows(2) {
+        thin_wall(canvas, pair[0], pair[1]);
+    }
+    if let [point] = *vertices {
+        thin_wall(canvas, point, point);
     }
     Ok(())
 }
 
+/// It has no inside to overlap with, so it always blocks on touch.
+fn thin_wall(canvas: &mut Canvas, from: Vertex, to: Vertex) {
+    if !(canvas.closes_sides && canvas.close_sides(from, to)) {
+        segment(canvas, from, to, Touching::Blocked);
+    }
+}
+
+/// The ends of the segment that some vertices lie on, if they span one and no more.
+fn as_segment(vertices: &[Vertex], hairline: f64) -> Option<(Vertex, Vertex)> {
+    let farthest_from = |from: Vertex| {
+        let distance = |vertex: &Vertex| vertex.plus(from.times(-1.0)).length();
+        vertices.iter().copied().max_by(|one, other| distance(one).total_cmp(&distance(other)))
+    };
+    let from = farthest_from(*vertices.first()?)?;
+    let to = farthest_from(from)?;
+    let along = to.plus(from.times(-1.0));
+    let is_on_it = |vertex: &Vertex| {
+        vertex.plus(from.times(-1.0)).cross(along).abs() <= hairline * along.length()
+    };
+    (along.length() > hairline && vertices.iter().all(is_on_it)).then_some((from, to))
+}
+
 fn polygon(canvas: &mut Canvas, vertices: &[Vertex], touching: Touching) -> AllocResult {
-    let edges = || vertices.iter().copied().zip(vertices.iter().copied().cycle().skip(1));
-    for (from, to) in edges() {
+    if let Some((from, to)) = as_segment(vertices, canvas.hairline()) {
+        thin_wall(canvas, from, to);
+        return Ok(());
+    }
+    let (mut low, mut high) =
+        (Vertex { x: f64::MAX, y: f64::MAX }, Vertex { x: f64::MIN, y: f64::MIN });
+    for (from, to) in vertices.iter().copied().zip(vertices.iter().copied().cycle().skip(1)) {
         segment(canvas, from, to, touching);
         canvas.add_crossings(from, to)?;
+        low = Vertex { x: low.x.min(to.x), y: low.y.min(to.y) };
+        high = Vertex { x: high.x.max(to.x), y: high.y.max(to.y) };
     }
+    canvas.count_fill(low, high);
     canvas.fill_even_odd();
     Ok(())
 }
@@ -146,10 +203,16 @@ fn ellipse(
     let second = Vertex { x: 0.0, y: radii.1 }.rotated(rotation);
     let half_width = (first.x * first.x + second.x * second.x).sqrt();
     let half_height = (first.y * first.y + second.y * second.y).sqrt();
-    if half_width == 0.0 || half_height == 0.0 {
-        let end = |sign: f64| centre.plus(Vertex { x: sign * half_width, y: sign * half_height });
-        return segment(canvas, end(-1.0), end(1.0), touching);
+    if 2.0 * radii.0.min(radii.1) <= canvas.hairline() {
+        let reach = if radii.0 > radii.1 { first } else { second };
+        let (from, to) = (centre.plus(reach), centre.plus(reach.times(-1.0)));
+        return match as_segment(&[from, to], canvas.hairline()) {
+            Some(_) => thin_wall(canvas, from, to),
+            None => segment(canvas, from, to, touching),
+        };
     }
+    let reach = Vertex { x: half_width, y: half_height };
+    canvas.count_fill(centre.plus(reach.times(-1.0)), centre.plus(reach));
 
     // Any ellipse is an upright one, sheared along x. Heights run from -1 at its top to 1.
     let shear = (first.x * first.y + second.x * second.y) / half_height;
@@ -165,114 +228,4 @@ fn ellipse(
             edge_at(rightmost.max(top).min(bottom), 1.0),
         )
     });
-}
-
-/// The columns or the rows.
-#[derive(Clone, Copy)]
-struct Axis {
-    first: f64,
-    count: usize,
-    cell_size: f64,
-}
-
-impl Axis {
-    fn in_cells(&self, pixels: f64) -> f64 {
-        pixels / self.cell_size - self.first
-    }
-
-    fn in_pixels(&self, cells: f64) -> f64 {
-        (cells + self.first) * self.cell_size
-    }
-
-    /// The casts saturate, which clips to the grid on the low side.
-    fn clip(&self, first: f64, end: f64) -> Range<usize> {
-        let end = (end as usize).min(self.count);
-        (first as usize).min(end)..end
-    }
-
-    /// The cells that meet a span of pixels, once each is grown by `margin`.
-    fn meeting(&self, low: f64, high: f64, margin: f64) -> Range<usize> {
-        self.clip(
-            (self.in_cells(low) - margin).ceil() - 1.0,
-            (self.in_cells(high) + margin).floor() + 1.0,
-        )
-    }
-
-    /// The cells whose centres lie from `low` up to but not including `high`.
-    fn centred_in(&self, low: f64, high: f64) -> Range<usize> {
-        self.clip((self.in_cells(low) - 0.5).ceil(), (self.in_cells(high) - 0.5).ceil())
-    }
-}
-
-/// The cells that shapes are drawn on.
-struct Canvas {
-    cells: Vec<u8>,
-    columns: Axis,
-    rows: Axis,
-    /// For the polygon being drawn, the index of the cell after each place where an edge crosses the
-    /// line through a row's centres.
-    crossings: Vec<u32>,
-}
-
-impl Canvas {
-    fn new(frame: &Frame) -> Result<Self> {
-        let size = frame.width * frame.height;
-        if size > MAX_CELLS as f64 {
-            return Err(error!(
-                LimitReached,
-                "The map has ", size, " cells, but the limit is ", MAX_CELLS, "."
-            ));
-        }
-        let axis = |first, count: f64, cell_size| Axis { first, count: count as usize, cell_size };
-        let columns = axis(
-            check::finite("startCol", frame.start_col)?,
-            check::integer("width", frame.width, 1.0, MAX_CELLS as f64)?,
-            check::positive("tileWidth", frame.tile_width)?,
-        );
-        let rows = axis(
-            check::finite("startRow", frame.start_row)?,
-            check::integer("height", frame.height, 1.0, MAX_CELLS as f64)?,
-            check::positive("tileHeight", frame.tile_height)?,
-        );
-        Ok(Self { cells: memory::filled(0, size as usize)?, columns, rows, crossings: Vec::new() })
-    }
-
-    /// Draws a convex piece. `span` gives its least and greatest x between two heights within it.
-    fn fill_convex(
-        &mut self,
-        top: f64,
-        bottom: f64,
-        touching: Touching,
-        span: &dyn Fn(f64, f64) -> (f64, f64),
-    ) {
-        let margin = if touching == Touching::Blocked { TOUCH_EPSILON } else { -TOUCH_EPSILON };
-        for row in self.rows.meeting(top, bottom, margin) {
-            let height_at =
-                |cells: f64| self.rows.in_pixels(row as f64 + cells).max(top).min(bottom);
-            let (left, right) = span(height_at(-margin), height_at(1.0 + margin));
-            self.cells[row * self.columns.count..][self.columns.meeting(left, right, margin)]
-                .fill(1);
-        }
-    }
-
-    /// Notes where one edge of a polygon crosses the rows' centres.
-    fn add_crossings(&mut self, from: Vertex, to: Vertex) -> AllocResult {
-        for row in self.rows.centred_in(from.y.min(to.y), from.y.max(to.y)) {
-            let t = (self.rows.in_pixels(row as f64 + 0.5) - from.y) / (to.y - from.y);
-            let x = from.x + (to.x - from.x) * t.clamp(0.0, 1.0);
-            let column = self.columns.centred_in(f64::NEG_INFINITY, x).end;
-            self.crossings.try_push((row * self.columns.count + column) as u32)?;
-        }
-        Ok(())
-    }
-
-    /// Fills a closed polygon, even-odd. Each row has an even number of crossings, so in order of
-    /// index they pair up.
-    fn fill_even_odd(&mut self) {
-        self.crossings.sort_unstable();
-        for &[first, end] in self.crossings.as_chunks().0 {
-            self.cells[first as usize..end as usize].fill(1);
-        }
-        self.crossings.clear();
-    }
 }

@@ -1,6 +1,7 @@
 //! The rasteriser against sampling each cell at many points.
 
 use super::*;
+use crate::tilemap::{Frame, Orientation, StaggerAxis, StaggerIndex};
 use fastrand::Rng;
 
 const FRAME: Frame = Frame {
@@ -10,6 +11,13 @@ const FRAME: Frame = Frame {
     tile_height: 6.0,
     start_col: -2.0,
     start_row: 1.0,
+    orientation: Orientation::Orthogonal,
+    stagger_axis: StaggerAxis::Y,
+    stagger_index: StaggerIndex::Odd,
+    hex_side_length: 0.0,
+    skew_x: 0.0,
+    skew_y: 0.0,
+    origin_x: None,
 };
 
 /// Each side of a cell is sampled at this many intervals.
@@ -131,7 +139,8 @@ fn a_cell_is_marked_if_a_sample_is_in_the_shape_and_only_if_one_is_near() {
     for round in 0..300 {
         let shape = random_shape(&mut random, round % 6);
         let touching = if random.bool() { Touching::Blocked } else { Touching::Open };
-        let cells = rasterise(&FRAME, std::slice::from_ref(&shape), touching).unwrap();
+        let cells =
+            rasterise(&FRAME, std::slice::from_ref(&shape), touching.into()).unwrap().blocked;
         for (cell, &mark) in cells.iter().enumerate() {
             let samples: Vec<_> = samples_of(cell).collect();
             let gap = samples.iter().map(|&at| distance(&shape, at)).fold(f64::INFINITY, f64::min);
@@ -153,7 +162,9 @@ fn touching_decides_for_the_cells_round_an_aligned_box_at_any_right_angle() {
         let shapes =
             [Shape::Rect(ShapeBox { x: 24.0, y: 36.0, width: 24.0, height: 24.0, rotation })];
         let frame = Frame { height: 12.0, start_row: 0.0, ..FRAME };
-        let count = |touching| rasterise(&frame, &shapes, touching).unwrap().iter().sum::<u8>();
+        let count = |touching| {
+            rasterise(&frame, &shapes, touching.into()).unwrap().blocked.iter().sum::<u8>()
+        };
         assert_eq!((count(Touching::Open), count(Touching::Blocked)), (3 * 4, 5 * 6));
     }
 }
@@ -162,6 +173,6 @@ fn touching_decides_for_the_cells_round_an_aligned_box_at_any_right_angle() {
 fn a_bad_shape_is_refused_by_its_index() {
     let good = ShapeBox { x: 0.0, y: 0.0, width: 1.0, height: 1.0, rotation: 0.0 };
     let shapes = [Shape::Rect(good), Shape::Ellipse(ShapeBox { width: f64::NAN, ..good })];
-    let error = rasterise(&FRAME, &shapes, Touching::Open).unwrap_err();
+    let error = rasterise(&FRAME, &shapes, Touching::Open.into()).unwrap_err();
     assert!(error.to_string().starts_with("shapes[1]: width"), "{error}");
 }

@@ -1,7 +1,7 @@
 //! From each of Tiled's encodings to gids. Memory is taken as tiles turn up, and unpacking stops at
 //! the first one too many.
 
-use super::element::{Element, quoted};
+use super::element::{Element, parse_gid, quoted, without_minus_one};
 use crate::base::error::{Error, Result, error};
 use crate::base::memory::{self, Growable};
 use base64::Engine;
@@ -16,7 +16,7 @@ pub fn decode(tiles: &Element, format: &Element, count: usize) -> Result<Vec<u32
     if let Some(entry) = tiles.text("data") {
         return Err(not_a_gid(entry));
     }
-    let gids =
+    let mut gids =
         match (format.text("encoding").unwrap_or(""), format.text("compression").unwrap_or("")) {
             ("base64", compression) => unpack(&from_base64(&tiles.content)?, compression, count)?,
             ("" | "csv", "") if tiles.content.is_empty() => {
@@ -46,6 +46,7 @@ pub fn decode(tiles: &Element, format: &Element, count: usize) -> Result<Vec<u32
     if gids.len() != count {
         return Err(wrong_length(gids.len() * 4, count));
     }
+    gids.iter_mut().for_each(|gid| *gid = without_minus_one(*gid));
     Ok(gids)
 }
 
@@ -73,7 +74,7 @@ fn wrong_length(bytes: usize, count: usize) -> Error {
 fn from_csv(text: &str, count: usize) -> Result<Vec<u32>> {
     let mut gids = Vec::new();
     for entry in text.trim_end().split_terminator(',').take(count + 1).map(str::trim) {
-        gids.try_push(entry.parse().map_err(|_| not_a_gid(entry))?)?;
+        gids.try_push(parse_gid(entry).ok_or_else(|| not_a_gid(entry))?)?;
     }
     Ok(gids)
 }

@@ -1,7 +1,9 @@
 //! The tree that both file formats are read into, under the names that TMX uses.
 
+use super::types::PropertyValue;
 use crate::base::error::{Error, Result, error};
 use crate::base::memory::{self, Growable};
+use strum::VariantArray;
 
 const MAX_DEPTH: usize = 60;
 
@@ -17,10 +19,12 @@ pub struct Element {
     /// Numbers are kept as text too, as XML has them.
     pub fields: Vec<(String, String)>,
     pub children: Vec<Element>,
-    /// Tile data that is still encoded.
+    /// Tile data that is still encoded, or the text of a property.
     pub content: String,
     /// Tile data that was written as a list.
     pub gids: Vec<u32>,
+    /// Custom properties just as JSON has them.
+    pub json: Option<Box<PropertyValue>>,
 }
 
 /// Counts what a file holds against the limits.
@@ -73,7 +77,28 @@ impl Element {
     }
 
     pub fn gid(&self, name: &'static str) -> Result<Option<u32>> {
-        Ok(self.integer(name, 0.0, u32::MAX.into())?.map(|gid| gid as u32))
+        Ok(self.integer(name, -1.0, u32::MAX.into())?.map(|gid| without_minus_one(gid as u32)))
+    }
+
+    /// One of an enum's variants, by its name in `names`. The first of `names` is the first variant's.
+    pub fn variant<T: VariantArray + Copy + Default>(
+        &self,
+        name: &'static str,
+        names: &[&str],
+    ) -> Result<T> {
+        let Some(text) = self.text(name) else {
+            return Ok(T::default());
+        };
+        let index = names.iter().position(|&known| known == text);
+        let unknown = || error!(InvalidInput, "its ", name, " ", quoted(text), " is unknown.");
+        index.map(|index| T::VARIANTS[index]).ok_or_else(unknown)
+    }
+
+    /// Tiled has written it under either name.
+    pub fn class(&self) -> Option<&str> {
+        ["class", "type"]
+            .into_iter()
+            .find_map(|name| self.text(name).filter(|class| !class.is_empty()))
     }
 
     /// A count that has to be there.
@@ -97,6 +122,11 @@ impl Element {
         }
     }
 
+    /// How many elements and fields it holds, at any depth.
+    pub fn node_count(&self) -> usize {
+        self.fields.len() + self.children.iter().map(|child| 1 + child.node_count()).sum::<usize>()
+    }
+
     pub fn append_content(&mut self, text: &str) -> Result<()> {
         self.content = memory::appended(std::mem::take(&mut self.content), text)?;
         Ok(())
@@ -116,6 +146,17 @@ impl Element {
     pub fn add_child(&mut self, child: Self) -> Result<()> {
         Ok(self.children.try_push(child)?)
     }
+}
+
+/// Phaser and other tools write −1 for no tile.
+pub fn without_minus_one(gid: u32) -> u32 {
+    if gid == u32::MAX { 0 } else { gid }
+}
+
+/// The gid of a cell.
+#[inline]
+pub fn parse_gid(text: &str) -> Option<u32> {
+    text.parse().ok().or((text == "-1").then_some(0))
 }
 
 pub fn parse_number(name: &'static str, text: &str) -> Result<f64> {

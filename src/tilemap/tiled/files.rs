@@ -4,8 +4,8 @@
 use super::element::{Element, quoted};
 use super::{json, xml};
 use crate::base::error::{Error, Result, error};
-use crate::base::memory;
-use std::collections::HashMap;
+use crate::base::memory::{self, Growable};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 const MAX_SOURCE_BYTES: usize = 256 << 20;
@@ -29,15 +29,19 @@ pub fn parse_file(source: &[u8]) -> Result<Element> {
         _ => str::from_utf8(source).map_err(|_| not_text())?,
     };
     let text = text.trim_start_matches('\u{feff}');
-    match text.trim_start().chars().next() {
-        Some('<') => xml::parse(text),
-        Some('{') => json::parse(text),
-        Some(_) => Err(error!(
-            InvalidInput,
-            "it is neither XML nor JSON. Pass the file's contents, and not its path."
-        )),
-        None => Err(error!(InvalidInput, "it is empty.")),
-    }
+    let opening = text.trim_start();
+    let cause = match opening.chars().next() {
+        Some('<') => return xml::parse(text),
+        Some('{') => return json::parse(text),
+        None => "it is empty.",
+        _ if json::is_comment(opening) => "it begins with a comment, which JSON does not allow.",
+        _ if opening.starts_with("(function") => {
+            "it is a JavaScript export. Save it as TMX or JSON."
+        }
+        _ if opening.starts_with("return {") => "it is a Lua export. Save it as TMX or JSON.",
+        _ => "it is neither XML nor JSON. Pass the file's contents, and not its path.",
+    };
+    Err(error!(InvalidInput, cause))
 }
 
 fn not_text() -> Error {
@@ -63,27 +67,30 @@ fn from_utf16(source: &[u8]) -> Result<String> {
 /// Gives the bytes of the file at a path relative to the map, or `None` if it is missing.
 pub type Resolve<'a> = &'a mut dyn FnMut(&str) -> Result<Option<Vec<u8>>>;
 
-/// Each file is asked for once, when a shape needs it.
+/// Each file is asked for once.
 pub struct FileCache<'a> {
     resolve: Resolve<'a>,
-    files: HashMap<String, Option<Rc<Element>>>,
+    files: Vec<Result<Option<Rc<Element>>>>,
+    by_path: BTreeMap<String, usize>,
 }
 
 impl<'a> FileCache<'a> {
     pub fn new(resolve: Resolve<'a>) -> Self {
-        Self { resolve, files: HashMap::new() }
+        Self { resolve, files: Vec::new(), by_path: BTreeMap::new() }
     }
 
     pub fn load(&mut self, path: &str) -> Result<Option<Rc<Element>>> {
-        if let Some(known) = self.files.get(path) {
-            return Ok(known.clone());
+        if let Some(&index) = self.by_path.get(path) {
+            return self.files[index].clone();
         }
         let parse = |bytes: Vec<u8>| {
             parse_file(&bytes).map_err(|error| error.about(format!("the file {}", quoted(path))))
         };
-        let file = (self.resolve)(path)?.map(parse).transpose()?.map(Rc::new);
-        self.files.insert(path.to_owned(), file.clone());
-        Ok(file)
+        let file =
+            (self.resolve)(path).and_then(|bytes| Ok(bytes.map(parse).transpose()?.map(Rc::new)));
+        self.files.try_push(file.clone())?;
+        self.by_path.insert(memory::copied(path)?, self.files.len() - 1);
+        file
     }
 }
 

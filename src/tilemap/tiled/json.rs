@@ -1,7 +1,9 @@
 //! From JSON to elements, as it streams past. An object or each object of an array becomes a child,
-//! anything simpler becomes a field, and `data` becomes the element's tiles.
+//! anything simpler becomes a field, and `data` becomes the element's tiles. Custom properties may hold
+//! anything, and are kept as they are.
 
-use super::element::{Element, NodeCounter, syntax_error};
+use super::element::{Element, NodeCounter, parse_gid, syntax_error};
+use super::types::{Properties, PropertyValue};
 use crate::base::error::{Error, Result};
 use crate::base::memory::{self, Growable};
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
@@ -26,21 +28,31 @@ pub fn parse(text: &str) -> Result<Element> {
         Value { parent: &mut holder, key: "", depth: 0, in_array: false, state: &mut state };
     match value.deserialize(&mut deserializer).and_then(|()| deserializer.end()) {
         Ok(()) => Ok(holder.children.pop().unwrap_or_default()),
-        Err(cause) => Err(state
-            .refusal
-            .unwrap_or_else(|| syntax_error("JSON", cause.to_string(), state.layer.as_deref()))),
+        Err(cause) => Err(state.refusal.unwrap_or_else(|| {
+            let line = text.split('\n').nth(cause.line().saturating_sub(1)).unwrap_or_default();
+            let rest = line.get(cause.column().saturating_sub(1)..).unwrap_or_default();
+            let words = match is_comment(rest) {
+                true => format!("line {} has a comment, which JSON does not allow", cause.line()),
+                false => cause.to_string(),
+            };
+            syntax_error("JSON", words, state.layer.as_deref())
+        })),
     }
 }
 
+pub fn is_comment(text: &str) -> bool {
+    ["//", "/*", "#"].iter().any(|opening| text.starts_with(opening))
+}
+
 /// The TMX name of an element that JSON keeps under `key`.
-fn element_name<'a>(key: &'a str, element: &'a Element) -> &'a str {
+fn element_name<'a>(key: &'a str, element: &'a Element, in_array: bool) -> &'a str {
     match (key, element.text("type")) {
         ("layers", Some("tilelayer")) => "layer",
         ("layers", Some(kind)) => kind,
         ("objects", _) => "object",
         ("tilesets", _) => "tileset",
         ("chunks", _) => "chunk",
-        ("tiles", _) => "tile",
+        ("tiles", _) if in_array => "tile",
         _ => key,
     }
 }
@@ -55,9 +67,9 @@ struct Value<'a> {
 }
 
 impl ParseState {
-    fn check<E: de::Error>(&mut self, outcome: Result<()>) -> Result<(), E> {
+    fn check<T, E: de::Error>(&mut self, outcome: Result<T, impl Into<Error>>) -> Result<T, E> {
         outcome.map_err(|refusal| {
-            self.refusal = Some(refusal);
+            self.refusal = Some(refusal.into());
             E::custom("refused")
         })
     }
@@ -75,11 +87,19 @@ impl Value<'_> {
         self.state.check(added)
     }
 
+    fn is_tile(&self) -> bool {
+        self.in_array && self.key == "data"
+    }
+
+    fn add_tile<E: de::Error>(self, gid: u32) -> Result<(), E> {
+        let added = self.parent.gids.try_push(gid);
+        self.state.check(added)
+    }
+
     fn add_number<E: de::Error>(self, number: f64) -> Result<(), E> {
         match number as u32 {
-            gid if self.key == "data" && self.in_array && f64::from(gid) == number => {
-                let added = self.parent.gids.try_push(gid);
-                self.state.check(added.map_err(Error::from))
+            gid if self.is_tile() && (f64::from(gid) == number || number == -1.0) => {
+                self.add_tile(gid)
             }
             _ => self.add_field(&number.to_string()),
         }
@@ -122,6 +142,9 @@ impl<'de> Visitor<'de> for Value<'_> {
     }
 
     fn visit_str<E: de::Error>(self, value: &str) -> Result<(), E> {
+        if let Some(gid) = self.is_tile().then(|| parse_gid(value.trim())).flatten() {
+            return self.add_tile(gid);
+        }
         if self.key != "data" || self.in_array {
             return self.add_field(value);
         }
@@ -141,7 +164,7 @@ impl<'de> Visitor<'de> for Value<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
-        let Self { parent, key, depth, state, .. } = self;
+        let Self { parent, key, depth, state, in_array } = self;
         state.add_node(depth)?;
         let mut element = Element::default();
         if let Err(cause) = read_fields(&mut entries, &mut element, depth + 1, state) {
@@ -150,7 +173,7 @@ impl<'de> Visitor<'de> for Value<'_> {
             }
             return Err(cause);
         }
-        let name = memory::copied(element_name(key, &element)).map_err(Error::from);
+        let name = memory::copied(element_name(key, &element, in_array)).map_err(Error::from);
         let added = name.and_then(|name| parent.add_child(Element { name, ..element }));
         state.check(added)
     }
@@ -163,12 +186,80 @@ fn read_fields<'de, A: MapAccess<'de>>(
     state: &mut ParseState,
 ) -> Result<(), A::Error> {
     while let Some(key) = entries.next_key::<String>()? {
-        // Custom properties may hold anything. A long key would be copied for each array entry.
-        if key == "properties" || key.len() > MAX_KEY_LENGTH {
+        if matches!(&*key, "properties" | "tileproperties") {
+            let json = entries.next_value_seed(Raw { depth, state })?.map(Box::new);
+            let added = parent.add_child(Element { name: key, json, ..Element::default() });
+            state.check(added)?;
+        } else if key.len() > MAX_KEY_LENGTH {
+            // It would be copied for each entry of an array.
             entries.next_value::<IgnoredAny>()?;
         } else {
             entries.next_value_seed(Value { parent, key: &key, depth, in_array: false, state })?;
         }
     }
     Ok(())
+}
+
+/// Reads any value but `null` as it is.
+struct Raw<'a> {
+    depth: usize,
+    state: &'a mut ParseState,
+}
+
+impl<'de> DeserializeSeed<'de> for Raw<'_> {
+    type Value = Option<PropertyValue>;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        self.state.add_node(self.depth)?;
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Raw<'_> {
+    type Value = Option<PropertyValue>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("any value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Self::Value, E> {
+        Ok(None)
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Self::Value, E> {
+        Ok(Some(PropertyValue::Flag(value)))
+    }
+
+    fn visit_u64<E: de::Error>(self, value: u64) -> Result<Self::Value, E> {
+        self.visit_f64(value as f64)
+    }
+
+    fn visit_i64<E: de::Error>(self, value: i64) -> Result<Self::Value, E> {
+        self.visit_f64(value as f64)
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Self::Value, E> {
+        Ok(Some(PropertyValue::Number(value)))
+    }
+
+    fn visit_str<E: de::Error>(self, value: &str) -> Result<Self::Value, E> {
+        Ok(Some(PropertyValue::Text(self.state.check(memory::copied(value))?)))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut entries: A) -> Result<Self::Value, A::Error> {
+        let (Self { depth, state }, mut items) = (self, Vec::new());
+        while let Some(item) = entries.next_element_seed(Raw { depth: depth + 1, state })? {
+            state.check(item.map_or(Ok(()), |item| items.try_push(item)))?;
+        }
+        Ok(Some(PropertyValue::List(items)))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Self::Value, A::Error> {
+        let (Self { depth, state }, mut members) = (self, Vec::new());
+        while let Some(name) = entries.next_key::<String>()? {
+            let value = entries.next_value_seed(Raw { depth: depth + 1, state })?;
+            state.check(value.map_or(Ok(()), |value| members.try_push((name, value))))?;
+        }
+        Ok(Some(PropertyValue::Class(Properties(members))))
+    }
 }

@@ -1,8 +1,9 @@
 //! Flattens groups into a list of layers.
 
 use super::element::{Element, quoted};
+use super::work::Work;
 use crate::base::error::{Error, Result, error};
-use crate::base::memory::Growable;
+use crate::base::memory::{self, Growable};
 use crate::tilemap::shapes::Vertex;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -16,22 +17,34 @@ pub enum LayerKind {
 pub struct Layer<'a> {
     pub element: &'a Element,
     pub kind: LayerKind,
+    pub path: String,
     pub is_visible: bool,
     pub offset: Vertex,
 }
 
 impl<'a> Layer<'a> {
     pub fn root(map: &'a Element) -> Self {
-        Self { element: map, kind: LayerKind::Group, is_visible: true, offset: Vertex::default() }
+        Self {
+            element: map,
+            kind: LayerKind::Group,
+            path: String::new(),
+            is_visible: true,
+            offset: Vertex::default(),
+        }
     }
 
-    pub fn name(&self) -> String {
-        self.element.text("name").unwrap_or_default().to_owned()
+    pub fn name(&self) -> &str {
+        self.element.text("name").unwrap_or_default()
+    }
+
+    /// In JSON, a layer's `type` is its kind and not its class.
+    pub fn class(&self) -> &str {
+        self.element.text("class").unwrap_or_default()
     }
 
     /// Names this layer in an error.
     pub fn in_context(&self, error: Error) -> Error {
-        error.about(format!("The layer {}", quoted(&self.name())))
+        error.about(format!("The layer {}", quoted(self.name())))
     }
 
     fn inherit(&mut self, group: &Self) -> Result<()> {
@@ -46,7 +59,13 @@ impl<'a> Layer<'a> {
     }
 }
 
-pub fn flatten<'a>(group: &Layer<'a>, layers: &mut Vec<Layer<'a>>) -> Result<()> {
+/// `prefix` is what the paths of the group's layers begin with.
+pub fn flatten<'a>(
+    group: &Layer<'a>,
+    prefix: &str,
+    layers: &mut Vec<Layer<'a>>,
+    work: &mut Work,
+) -> Result<()> {
     for element in &group.element.children {
         let kind = match &*element.name {
             "layer" => LayerKind::Tiles,
@@ -56,8 +75,15 @@ pub fn flatten<'a>(group: &Layer<'a>, layers: &mut Vec<Layer<'a>>) -> Result<()>
         };
         let mut layer = Layer { kind, ..Layer::root(element) };
         layer.inherit(group).map_err(|error| layer.in_context(error))?;
+        work.charge(prefix.len())?;
+        layer.path = memory::appended(memory::copied(prefix)?, layer.name())?;
         match kind {
-            LayerKind::Group => flatten(&layer, layers)?,
+            LayerKind::Group => flatten(
+                &layer,
+                &memory::appended(memory::copied(&layer.path)?, "/")?,
+                layers,
+                work,
+            )?,
             _ => layers.try_push(layer)?,
         }
     }

@@ -3,6 +3,7 @@
 use super::element::{Element, NodeCounter, syntax_error};
 use crate::base::error::{Error, Result};
 use crate::base::memory::{self, Growable};
+use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
@@ -22,12 +23,18 @@ pub fn parse(text: &str) -> Result<Element> {
             Event::Start(tag) => builder.begin(&tag)?,
             Event::End(_) => builder.end()?,
             Event::Empty(tag) => builder.begin(&tag).and_then(|()| builder.end())?,
+            Event::Text(text) if builder.is_in_property() => {
+                builder.add_text(&text.xml10_content())?
+            }
             Event::Text(text) => builder.add_text(&text)?,
             Event::CData(text) => builder.add_text(&text.xml10_content())?,
-            // Tile data holds no named entity, so one that is there is left to fail as a `&`.
+            // An unknown entity is left as a `&`, on which tile data fails.
             Event::GeneralRef(entity) => {
                 let character = entity.resolve_char_ref().ok().flatten().unwrap_or('&');
-                builder.add_text(character.encode_utf8(&mut [0; 4]))?;
+                let buffer = &mut [0; 4];
+                builder.add_text(
+                    resolve_xml_entity(&entity).unwrap_or(character.encode_utf8(buffer)),
+                )?;
             }
             Event::Eof => {
                 return builder
@@ -49,6 +56,10 @@ impl Builder {
 
     fn is_in_tile_data(&self) -> bool {
         self.open.last().is_some_and(|parent| matches!(&*parent.name, "data" | "chunk"))
+    }
+
+    fn is_in_property(&self) -> bool {
+        self.open.last().is_some_and(|parent| matches!(&*parent.name, "property" | "item"))
     }
 
     fn begin(&mut self, tag: &BytesStart) -> Result<()> {
@@ -94,7 +105,8 @@ impl Builder {
     }
 
     fn add_text(&mut self, text: &str) -> Result<()> {
-        let is_wanted = self.is_in_tile_data() && !text.trim_start().is_empty();
+        let is_wanted =
+            self.is_in_property() || self.is_in_tile_data() && !text.trim_start().is_empty();
         self.open
             .last_mut()
             .filter(|_| is_wanted)

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { terrain } from '../bake/art.js';
 import { Wayfinder } from '../grid/library.js';
 import { WayfinderError } from '../package/consumer.js';
-import { ENCODINGS } from '../tilemap/writers.js';
+import { ENCODINGS, tmj } from '../tilemap/writers.js';
 import { bakeEntry } from './calls/bake.js';
 import { GRAPH_SUBJECTS, Graph, makeGraph } from './calls/graph.js';
 import { GRID_SUBJECTS, makeGrid } from './calls/grid.js';
@@ -241,6 +241,16 @@ export const GROWING_JOBS = {
     return bakeEntry.bake(terrain(side, 1), { cellSize: 2 }).toBytes();
   },
   'a JSON map': (size) => parseTiled(pixels.jsonMap(sideOf(size / 2)), pixels.resolving()),
+  'a map of many properties': (size) => {
+    const properties = [{ name: 'a', value: [{ type: 'class', value: { b: 'text' } }] }];
+    const tiles = Array.from({ length: size / 100 }, (_, id) => ({ id, type: 'Rock', properties }));
+    const objects = tiles.map(({ id }) => ({ gid: 1 + id, properties }));
+    return parseTiled(
+      tmj({ tilesets: [{ firstgid: 1, tiles }] }, { type: 'objectgroup', objects }),
+    );
+  },
+  'many placed shapes': (size) =>
+    pixels.tilemapEntry.getTileShapes(pixels.withTileShapes(sideOf(size))),
   'a map of many objects': (size) =>
     parseTiled(pixels.xmlMap(8, undefined, Math.ceil(size / 100)), pixels.resolving()),
   ...Object.fromEntries(

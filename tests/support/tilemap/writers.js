@@ -74,3 +74,9 @@ export function jsonLayer({ gids, chunks, ...attributes }, format = {}) {
     : { data: write(gids) };
   return { ...attributes, type: 'tilelayer', ...format, ...body };
 }
+
+/** To six decimals, and with no -0. */
+export function rounded(value) {
+  const round = (_, field) => (typeof field === 'number' ? Number(field.toFixed(6)) : field);
+  return JSON.parse(JSON.stringify(value, round));
+}

@@ -56,6 +56,32 @@ export function tiled(side) {
   };
 }
 
+export function withTileShapes(side) {
+  const tile = {
+    id: 0,
+    class: 'Post',
+    properties: { solid: true },
+    shapes: [shapes()[3], shapes()[4]],
+    width: 8,
+    height: 9,
+  };
+  const drawing = { offset: { x: 1, y: 2 }, tileRenderSize: 'grid', fillMode: 'stretch' };
+  const objects = [{ id: 1, gid: 1, shape: shapes()[0] }];
+  return {
+    ...tiled(side),
+    objectLayers: [{ name: 'things', objects }],
+    tilesets: [{ firstGid: 1, ...drawing, tiles: { 0: tile } }],
+  };
+}
+
+const hexagonal = (side) => ({
+  ...frame(side),
+  orientation: 'hexagonal',
+  staggerAxis: 'x',
+  staggerIndex: 'even',
+  hexSideLength: 4,
+});
+
 function layerOptions() {
   return { layers: ['walls'], blocked: (gid) => gid === 1, cost: (gid) => 1 + gid };
 }
@@ -111,8 +137,22 @@ export const TILEMAP_SUBJECTS = {
       ],
       getCollisionShapes: ({ side }) => {
         const objects = [{ id: 1, shape: shapes()[4], missingFile: undefined }];
-        return [{ ...frame(side), objectLayers: [{ name: 'things', objects }] }, 'things'];
+        return [
+          { ...frame(side), objectLayers: [{ name: 'things', objects }] },
+          'things',
+          { where: () => true },
+        ];
       },
+      getTileShapes: ({ side }) => [
+        withTileShapes(side),
+        { layers: ['walls', ({ name }) => name === 'things'] },
+      ],
+      tileInfo: ({ side }) => [{ tilesets: withTileShapes(side).tilesets }, 1],
+      cellToPixel: ({ side }) => [hexagonal(side), { x: 1, z: 2 }],
+      pixelToCell: ({ side }) => [
+        { ...frame(side), orientation: 'oblique', skewX: 2, skewY: 1 },
+        { x: 30, y: 20 },
+      ],
       gridFromTilemap: ({ side }) => [tiled(side), { ...layerOptions(), ...placing() }],
       gridFromColliders: shapes().map((_, index) => ({ side }) => [
         frame(side),
@@ -120,7 +160,14 @@ export const TILEMAP_SUBJECTS = {
       ]),
       terrainFromTilemap: ({ side }) => [
         tiled(side),
-        { ...layerOptions(), shapes: [shapes()[0]], touching: 'blocked' },
+        {
+          ...layerOptions(),
+          shapes: [shapes()[0]],
+          touching: 'blocked',
+          area: () => 2,
+          thinWalls: 'edges',
+          subdivide: 2,
+        },
       ],
     },
   },
