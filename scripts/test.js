@@ -10,7 +10,7 @@ import { join, resolve } from 'node:path';
 import { binariesOf } from './entries.js';
 import { entriesNamed, readArguments } from './lib/arguments.js';
 import { CHROMIUM_FLAGS, chromedriverPath, chromiumPath, firefoxPath } from './lib/browser.js';
-import { installRustTools, WASM_TARGET } from './lib/setup.js';
+import { installPackages, installRustTools, WASM_TARGET } from './lib/setup.js';
 import { announce, fail, ROOT, readJson, run, runNpm } from './lib/shell.js';
 
 const { values, positionals: chosenFiles } = readArguments({
@@ -72,7 +72,9 @@ function testWasm() {
  */
 function testFilesIn(folder) {
   const names = readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' });
-  return names.filter((name) => name.endsWith('.test.js')).map((name) => join(folder, name));
+  return names
+    .filter((name) => name.endsWith('.test.js') && !name.includes('node_modules'))
+    .map((name) => join(folder, name));
 }
 
 /**
@@ -111,6 +113,7 @@ function testEverything() {
   announce('Native Rust tests');
   run('cargo', ['test', '--locked'], { stdio });
   testWasm();
+  installPackages('tests/hosts');
   testPackage();
 
   announce(

@@ -93,22 +93,25 @@ export function parseTiled(
   let thrown: { error: unknown } | undefined;
   const isFatal = (): boolean =>
     thrown?.error instanceof WayfinderError && thrown.error.code === 'LIMIT_REACHED';
-  function fileOrCause(path: string): Uint8Array | string | undefined {
-    if (isFatal()) return '';
+  const causes: Map<unknown, string> = new Map();
+  function fileAt(path: string): Uint8Array | null | undefined {
+    if (isFatal()) return null;
     thrown = undefined;
     try {
       return readFile(resolve, path);
     } catch (error) {
       thrown = { error };
-      const message: unknown = Object(error).message;
-      return `resolve threw: ${typeof message === 'string' ? message : describe(error)}`;
+      const { message } = Object(error);
+      causes.set(path, `resolve threw: ${typeof message === 'string' ? message : describe(error)}`);
+      return null;
     }
   }
   try {
     const map: ParsedTilemap = nested(
-      (): ParsedTilemap =>
-        parseBytes(instance.send(new ArgWriter().typedArray(bytes)), fileOrCause),
+      (): ParsedTilemap => parseBytes(instance.send(new ArgWriter().typedArray(bytes)), fileAt),
     );
+    for (const tileset of map.tilesets)
+      if (causes.has(tileset.source)) tileset.fault = causes.get(tileset.source);
     if (!isFatal()) return withRecords(map);
   } catch (error) {
     if (thrown === undefined) throw error;

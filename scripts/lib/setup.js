@@ -12,17 +12,27 @@ const TOOL_CACHE =
   process.env.WAYFINDER_TOOLS ??
   join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'wayfinder');
 
-export function installPackages() {
+/** @param {string} [folder] That of a package.json, from the root. */
+export function installPackages(folder = '.') {
   const isInstalled = (/** @type {[string, string]} */ [name, version]) => {
-    const manifest = join('node_modules', name, 'package.json');
+    const manifest = join(folder, 'node_modules', name, 'package.json');
     return existsSync(join(ROOT, manifest)) && readJson(manifest).version === version;
   };
-  if (Object.entries(readJson('package.json').devDependencies).every(isInstalled)) return;
+  const { devDependencies } = readJson(join(folder, 'package.json'));
+  if (Object.entries(devDependencies).every(isInstalled)) return;
 
   announce('Installing npm packages');
-  // Without scripts, because `prepare` is the build that is already running. The last two flags
+  // Without scripts, because `prepare` is the build that is already running. The last three flags
   // undo settings that an outer npm command may pass down.
-  runNpm(['ci', '--ignore-scripts', '--include=dev', '--no-dry-run', '--no-global']);
+  runNpm([
+    'ci',
+    '--ignore-scripts',
+    '--include=dev',
+    '--no-dry-run',
+    '--no-global',
+    '--prefix',
+    join(ROOT, folder),
+  ]);
 }
 
 function installTarget() {

@@ -32,6 +32,8 @@ function compile(name, folder) {
     ...['build', '--lib', '--release', '--locked', '--target', WASM_TARGET],
     ...['--no-default-features', '--features', name],
     ...['--config', `target.${WASM_TARGET}.rustflags=${remap}`],
+    // Reading a file has no hot loop that gains from inlining, and the parsers are large.
+    ...(name === 'tilemap' ? ['--config', 'profile.release.opt-level="s"'] : []),
   ]);
   run('wasm-bindgen', [
     ...[join(releaseFolder(), 'wayfinder.wasm'), '--target', 'web'],

@@ -123,11 +123,11 @@ for (const orientation of ORIENTATIONS) {
   });
 }
 
+// No ellipse is among them, because Tiled 1.8 draws one outside its own box here.
 test('on an isometric map, objects are turned on the screen', () => {
   const box = { width: 130, height: 70, rotation: 40 };
   const objects = [
     tag('object', { x: 100, y: 150, ...box }),
-    tag('object', { x: 300, y: 150, ...box }, tag('ellipse')),
     tag(
       'object',
       { x: 200, y: 350, rotation: 200 },

@@ -1,53 +1,79 @@
-// Runs every JavaScript example in the README and docs/.
-//
-// A comment `// → text` gives a line that the example must print. A block whose first line is
-// `// name.js` or `<!-- name.tmx -->` is a file that the page's other examples use.
+// Runs every example in the README and docs/. A page's `main.js` is a game, which runs in a browser.
 
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
+import { build } from 'esbuild';
+import { needsChromium, openPage } from '../support/browser/chromium.js';
 import { project, ROOT, runNode } from '../support/package/consumer.js';
+import {
+  captures,
+  linesPrintedBy,
+  PAGES,
+  projectWithPeers,
+  readPage,
+} from '../support/package/manual.js';
 
-/** Some recipes use a real physics engine, model loader or navmesh baker. */
-const RECIPE_PACKAGES = ['@dimforge', 'three', 'recast-navigation'];
+const HTML =
+  '<!doctype html><link rel="icon" href="data:,"><body><script type="module" src="bundle.js"></script>';
 
-const docs = readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.md'));
+/** Keeps what a game logs, less the banners of engines. */
+const LISTENER = `globalThis.printed = [];
+  console.log = (...values) => String(values[0]).includes('%c') || printed.push(values.join(' '));`;
 
-function captures(text, pattern) {
-  return [...text.matchAll(pattern)].map((match) => match[1]);
+function anchorsIn(path) {
+  const slug = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-');
+  return captures(readFileSync(path, 'utf8'), /^#+ (.*)/gm).map(slug);
 }
 
-for (const page of ['README.md', ...docs.map((name) => `docs/${name}`)]) {
-  const text = readFileSync(join(ROOT, page), 'utf8');
-  const blocks = captures(text, /^```(?:js|xml)\n(.*?)^```/gms);
-  const fileName = (block) => block.match(/^(?:\/\/|<!--) (\S+\.\w+)(?: -->)?\n/)?.[1];
-  const files = Object.fromEntries(
-    blocks.filter(fileName).map((block) => [fileName(block), block]),
-  );
+for (const page of PAGES) {
+  const { text, files, examples } = readPage(page);
 
-  for (const [index, block] of blocks.entries()) {
-    if (fileName(block)) continue;
+  for (const [index, example] of examples.entries()) {
     test(`${page}, example ${index + 1}`, () => {
-      const expected = captures(block, /\/\/ → (.*)/g);
+      const expected = linesPrintedBy(example);
       assert.ok(expected.length > 0, 'an example must show its result');
-      const folder = project({ ...files, 'example.js': block });
-      mkdirSync(join(folder, 'node_modules'));
-      for (const name of RECIPE_PACKAGES) {
-        const installed = join(ROOT, 'node_modules', name);
-        symlinkSync(installed, join(folder, 'node_modules', name), 'junction');
-      }
-      const printed = runNode(['example.js'], folder);
-      assert.equal(printed, expected.join('\n'));
+      const folder = projectWithPeers({ ...files, 'example.js': example });
+      assert.equal(runNode(['example.js'], folder), expected.join('\n'));
     });
   }
 
-  test(`${page} links only to files that exist`, () => {
-    const targets = captures(text, /\]\((?!https?:)([^)#]+)/g);
-    assert.deepEqual(
-      targets.filter((target) => !existsSync(join(ROOT, dirname(page), target))),
-      [],
-    );
+  if ('main.js' in files) {
+    test(`${page}: the game moves, and prints what it says`, needsChromium, async (context) => {
+      const folder = projectWithPeers({ ...files, 'index.html': HTML });
+      const options = { bundle: true, format: 'esm', banner: { js: LISTENER } };
+      await build({
+        ...options,
+        absWorkingDir: folder,
+        entryPoints: ['main.js'],
+        outfile: 'bundle.js',
+      });
+      const game = await openPage(context, folder, 'index.html', {
+        viewport: { width: 640, height: 400 },
+      });
+      await game.locator('canvas').waitFor();
+      const [first, expected] = [await game.screenshot(), linesPrintedBy(files['main.js'])];
+      assert.ok(expected.length > 0, 'a game must show its result');
+      await game.waitForFunction((count) => printed.length >= count, expected.length, {
+        timeout: 90_000,
+      });
+      assert.deepEqual(await game.evaluate(() => printed), expected);
+      assert.ok(!first.equals(await game.screenshot()));
+    });
+  }
+
+  test(`${page} links only to files and headings that exist`, () => {
+    const isBroken = (link) => {
+      const [file, anchor] = link.split('#');
+      const path = join(ROOT, file === '' ? page : join(dirname(page), file));
+      return !existsSync(path) || (anchor !== undefined && !anchorsIn(path).includes(anchor));
+    };
+    assert.deepEqual(captures(text, /\]\((?!https?:)([^)]+)/g).filter(isBroken), []);
   });
 }
 

@@ -82,6 +82,26 @@ const graph: GridGraph = gridFromColliders(map, { shapes });
 export const path: GridPath | null = graph.findPath(graph.origin, graph.cellToWorld(1, 1));
 grid.setTerrain(terrainFromTilemap(map, { layers: ['ground'], shapes }));
 
+grid.setTerrain(
+  terrainFromTilemap(map, {
+    layers: (layer) => layer.properties.solid === true,
+    blocked: (_gid, _col, _row, tile) => tile?.properties.collides === true,
+    area: (_gid, _col, _row, tile) => Number(tile.properties.area ?? 0),
+    shapes: getCollisionShapes(map, 'things', { where: (object) => object.class === 'Wall' }),
+    thinWalls: 'edges',
+  }),
+);
+// A layer that is written by hand needs none of the markings.
+map.tileLayers.push({
+  name: 'own',
+  data: [],
+  width: 1,
+  height: 1,
+  visible: true,
+  offsetX: 0,
+  offsetY: 0,
+});
+
 const planet = new Planet({ faceSize: 8 });
 const [[from, to]] = planet.islandGraph().links[0].crossings;
 export const crossing: PlanetRoute = planet.findPath(from, to, { mode: 'hierarchical' });

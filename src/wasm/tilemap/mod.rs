@@ -36,21 +36,19 @@ pub fn pixel_to_cell(args: Args) -> Result<Address> {
     write_result(&Projection::new(frame)?.pixel_to_cell(point)?)
 }
 
-/// `resolve` gives a file's bytes, nothing if it is missing, or words that say why it failed.
+/// `resolve` gives a file's bytes, nothing if it is missing, or `null` if the caller's own function failed.
 #[wasm_bindgen(js_name = parseTiled)]
 pub fn parse_tiled(
     args: Args,
-    #[wasm_bindgen(unchecked_param_type = "(path: string) => Uint8Array | string | undefined")]
+    #[wasm_bindgen(unchecked_param_type = "(path: string) => Uint8Array | null | undefined")]
     resolve: &Function,
 ) -> Result<Ts<tiled::ParsedTilemap>> {
-    let mut read_file = |path: &str| {
-        let file =
-            resolve.call1(&JsValue::NULL, &path.into()).unwrap_or_else(|_| "resolve threw.".into());
-        match file.as_string() {
-            Some(cause) => Err(error!(InvalidInput, cause)),
-            None if file.is_undefined() => Ok(None),
-            None => copy_file(file.unchecked_ref(), format!("the file \"{path}\"")).map(Some),
+    let mut read_file = |path: &str| match resolve.call1(&JsValue::NULL, &path.into()) {
+        Ok(file) if file.is_undefined() => Ok(None),
+        Ok(file) if !file.is_null() => {
+            copy_file(file.unchecked_ref(), format!("the file \"{path}\"")).map(Some)
         }
+        _ => Err(error!(InvalidInput, "resolve threw for \"", path.to_owned(), "\".")),
     };
     to_js(&tiled::parse(&copy_file(&read_args(args)?, "The map".into())?, &mut read_file)?)
 }
