@@ -162,7 +162,7 @@ fn touching_decides_for_the_cells_round_an_aligned_box_at_any_right_angle() {
         let shapes =
             [Shape::Rect(ShapeBox { x: 24.0, y: 36.0, width: 24.0, height: 24.0, rotation })];
         let frame = Frame { height: 12.0, start_row: 0.0, ..FRAME };
-        let count = |touching| {
+        let count = |touching: Touching| {
             rasterise(&frame, &shapes, touching.into()).unwrap().blocked.iter().sum::<u8>()
         };
         assert_eq!((count(Touching::Open), count(Touching::Blocked)), (3 * 4, 5 * 6));
