@@ -1,16 +1,21 @@
 // From a user's file to triangles. Only geometry is read, and nothing is fetched.
 
-import { type CollectedGeometry, collectGeometry } from '@cranberry-forge/wayfinder/bake';
+import {
+  type CollectedGeometry,
+  collectGeometry,
+  WayfinderError,
+} from '@cranberry-forge/wayfinder/bake';
 import { LoadingManager, MeshBasicMaterial } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { readObj } from './obj.js';
 
 const MAX_MEGABYTES: number = 200;
+const OTHER_FILES: string = 'It refers to other files. Export it as one .glb.';
 
 function refuseOtherFiles(url: string): string {
   if (url.startsWith('data:')) return url;
-  throw new Error('It refers to other files. Export it as one .glb.');
+  throw new Error(OTHER_FILES);
 }
 
 async function readGltf(file: File): Promise<CollectedGeometry> {
@@ -20,11 +25,10 @@ async function readGltf(file: File): Promise<CollectedGeometry> {
   try {
     return collectGeometry((await loader.parseAsync(await file.arrayBuffer(), '')).scene ?? []);
   } catch (error) {
-    if (error instanceof SyntaxError || error instanceof RangeError || error instanceof TypeError) {
-      throw new Error('It is not glTF, or it is damaged or cut short.');
-    }
     if (/DRACO/.test(String(error))) throw new Error('Export it without Draco compression.');
-    throw error;
+    if (String(error).includes(OTHER_FILES)) throw new Error(OTHER_FILES);
+    if (error instanceof WayfinderError) throw error;
+    throw new Error('It is not glTF 2, or it is damaged or cut short.');
   }
 }
 

@@ -1,9 +1,18 @@
 // Connects the page's controls to the baker, the crates and the route.
 
 import type { BakeOptions } from '@cranberry-forge/wayfinder/bake';
-import type { Path, Point } from '@cranberry-forge/wayfinder/navmesh';
-import { onGesture, type ScreenPoint } from '../shared/gestures.js';
-import { chosenTool, element } from '../shared/page.js';
+import type { Explanation, Path, Point } from '@cranberry-forge/wayfinder/navmesh';
+import type { ScreenPoint } from '../shared/cursor.js';
+import { describeFailure } from '../shared/failures.js';
+import { onGesture } from '../shared/gestures.js';
+import {
+  chosenTool,
+  counted,
+  element,
+  pickToolsByDigit,
+  showAlert,
+  write,
+} from '../shared/page.js';
 import { Viewer } from '../shared/viewer.js';
 import { JobRunner } from './jobs.js';
 import { Stage } from './stage.js';
@@ -35,18 +44,12 @@ function labelSliders(): void {
   }
 }
 
-/** A screen reader announces every write, so the same words are not written twice. */
-function write(selector: string, text: string): void {
-  if (element(selector).textContent !== text) element(selector).textContent = text;
-}
-
-function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-function explain({ status, length, links }: Path): string {
-  if (status === 'off-mesh') return 'No route: an end is too far from the mesh.';
-  if (status !== 'found') return 'The goal is out of reach. The route ends as near as it can.';
+function explain({ status, length, links }: Path, failure: Explanation | null): string {
+  if (failure !== null) {
+    const cause: string = describeFailure(failure);
+    if (status === 'off-mesh') return `No route. ${cause}`;
+    return `The goal is out of reach. ${cause} The route ends as near as it can.`;
+  }
   const jumps: string = links.length === 0 ? '' : `, with ${counted(links.length, 'leap')}`;
   return `A route of ${length.toFixed(1)} m${jumps}.`;
 }
@@ -74,7 +77,7 @@ function connect(viewer: Viewer): void {
     if (world === undefined) return;
     const path: Path = world.findPath();
     stage.showTrip(world.places, path);
-    write('#explanation', explain(path));
+    write('#explanation', explain(path, path.status === 'found' ? null : world.explain()));
   }
 
   function showWorld(): void {
@@ -123,7 +126,7 @@ function connect(viewer: Viewer): void {
 
   function open(source: string | File): void {
     const name: string = typeof source === 'string' ? source : source.name;
-    write('.settings [role=alert]', '');
+    showAlert('');
     reader.run(
       { source },
       {
@@ -138,7 +141,7 @@ function connect(viewer: Viewer): void {
         },
         failed(message: string): void {
           levelSelect.value = levelName;
-          write('.settings [role=alert]', `${name} could not be read. ${message}`);
+          showAlert(`${name} could not be read. ${message}`);
           showProgress();
         },
       },
@@ -169,10 +172,14 @@ function connect(viewer: Viewer): void {
     },
     { capture: true },
   );
-  viewer.canvas.addEventListener('keydown', (): void => {
-    grip = undefined;
-  });
-  onGesture(viewer.canvas, {
+  viewer.canvas.addEventListener(
+    'keydown',
+    (): void => {
+      grip = undefined;
+    },
+    { capture: true },
+  );
+  onGesture(viewer.canvas, 'aim', {
     click(screenPoint: ScreenPoint): void {
       if (grip === undefined) place(chosenTool(), screenPoint);
     },
@@ -203,5 +210,6 @@ function connect(viewer: Viewer): void {
 }
 
 labelSliders();
+pickToolsByDigit();
 const viewer: Viewer | null = Viewer.open(element('canvas'));
 if (viewer !== null) connect(viewer);

@@ -1,6 +1,7 @@
 // A baked mesh with the crates that cut it, and the trip across it.
 
 import {
+  type Explanation,
   type MeshEdit,
   NavMesh,
   type Path,
@@ -78,6 +79,10 @@ export class World {
   findPath(): Path {
     const { start, goal } = this.places;
     return this.mesh.findPath(start, goal, { snap: SNAP, partial: true, drape: true });
+  }
+
+  explain(): Explanation | null {
+    return this.mesh.explain(this.places.start, this.places.goal, { snap: SNAP });
   }
 
   startIsland(): number | null {

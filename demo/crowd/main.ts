@@ -1,7 +1,9 @@
 // Connects the page's controls to the crowd.
 
-import type { Cell, Wayfinder } from '@cranberry-forge/wayfinder';
-import { chosenTool, element, reducedMotion } from '../shared/page.js';
+import { type Cell, Wayfinder } from '@cranberry-forge/wayfinder';
+import { Cursor, isUseKey } from '../shared/cursor.js';
+import { keepHistory } from '../shared/history.js';
+import { chosenTool, element, pickToolsByDigit, reducedMotion, write } from '../shared/page.js';
 import { cellUnder, onStroke } from '../shared/strokes.js';
 import { type Box, Picture } from './picture.js';
 import { BRUSHES, makeMap, paintDiscs, SIZE } from './terrain.js';
@@ -14,6 +16,7 @@ const STATUS_MILLISECONDS: number = 500;
 const canvas: HTMLCanvasElement = element('canvas');
 const pauseButton: HTMLElement = element('#pause');
 const picture: Picture = new Picture(canvas);
+const cursor: Cursor = new Cursor(canvas);
 
 let grid: Wayfinder = makeMap();
 let units: Units = new Units(grid);
@@ -30,13 +33,14 @@ function describeSelection(): string {
   const figure = (value: number): string => value.toLocaleString('en');
   if (count === 0) return 'Drag a box to select units.';
   if (units.goal === undefined) return `${figure(count)} selected. Click where they should go.`;
-  const cutOff: number = units.countSelected('unreachable');
+  if (units.isGoalInWall) return 'The goal is in a wall, so they go as near as they can.';
+  const cutOff: number = units.countCutOff();
   const arrived: string = `${figure(units.countSelected('arrived'))} of ${figure(count)} have arrived.`;
   return cutOff === 0 ? arrived : `${arrived} ${figure(cutOff)} cannot reach the goal.`;
 }
 
 function showStatus(): void {
-  element('#explanation').textContent = describeSelection();
+  write('#explanation', describeSelection());
   if (updateTimes.length === 0) return;
   const total: number = updateTimes.reduce((sum: number, time: number): number => sum + time);
   element('#figures').textContent =
@@ -82,7 +86,7 @@ function on<Name extends keyof HTMLElementEventMap>(
   });
 }
 
-onStroke(canvas, SIZE, (cells: Cell[]): void => {
+function useTool(cells: Cell[]): void {
   const [tool, last]: [string, Cell] = [chosenTool(), cells[cells.length - 1]];
   if (tool === 'select') {
     box = [box?.[0] ?? cells[0], last];
@@ -90,10 +94,25 @@ onStroke(canvas, SIZE, (cells: Cell[]): void => {
   } else if (tool === 'order') units.order(last);
   else paintDiscs(grid, cells, BRUSHES[tool].radius, BRUSHES[tool].patch);
   isChanged = true;
-});
-on('canvas', 'lostpointercapture', (): void => {
+}
+
+function endDrag(): void {
   if (box !== undefined) offerOrder();
   box = undefined;
+}
+
+onStroke(canvas, SIZE, useTool);
+on('canvas', 'lostpointercapture', endDrag);
+on('canvas', 'blur', endDrag);
+on('canvas', 'keyup', (event: KeyboardEvent): void => {
+  if (!event.shiftKey) endDrag();
+});
+on('canvas', 'keydown', (event: KeyboardEvent): void => {
+  const from: Cell = cellUnder(canvas, SIZE, cursor.point);
+  if (cursor.move(event) && event.shiftKey) useTool([from, cellUnder(canvas, SIZE, cursor.point)]);
+  if (!isUseKey(event)) return;
+  event.preventDefault();
+  useTool([from]);
 });
 on('canvas', 'contextmenu', (event: MouseEvent): void => {
   event.preventDefault();
@@ -113,5 +132,13 @@ on('#reset', 'click', (): void => {
   units = new Units(grid);
 });
 on('#pause', 'click', (): void => setPaused(!isPaused));
+pickToolsByDigit();
+keepHistory('crowd', {
+  capture: (): number[] => [...grid.toBytes()],
+  restore(bytes: number[]): void {
+    grid.setTerrain(Wayfinder.fromBytes(Uint8Array.from(bytes)).terrain());
+    isChanged = true;
+  },
+});
 setPaused(reducedMotion.matches);
 requestAnimationFrame(frame);

@@ -71,6 +71,25 @@ export class Units {
       .length;
   }
 
+  get isGoalInWall(): boolean {
+    const cell: Cell | null = this.goal ? this.#grid.worldToCell(this.goal) : null;
+    return cell !== null && this.#grid.getCell(cell).blocked;
+  }
+
+  /** The crowd says 'unreachable' only at the end of a walk. The grid knows at once. */
+  countCutOff(): number {
+    const cellOf = (point: Cell): Cell => {
+      const cell: Cell = { x: Math.floor(point.x), z: Math.floor(point.z) };
+      return this.#grid.nearestOpen(cell) ?? cell;
+    };
+    if (this.goal === undefined) return 0;
+    const goal: Cell = cellOf(this.goal);
+    return this.selected.filter(
+      (id: number): boolean =>
+        !this.#grid.isReachable(cellOf(this.#crowd.agent(id).position), goal),
+    ).length;
+  }
+
   #openNear(cell: Cell): Cell {
     const { x, z } = this.#grid.nearestOpen(cell) ?? cell;
     return { x: x + 0.5, z: z + 0.5 };

@@ -1,49 +1,43 @@
 // Snapshot files, in and out.
 
-import { Wayfinder, WayfinderError, type WayfinderSnapshot } from '@cranberry-forge/wayfinder';
+import { Wayfinder, WayfinderError } from '@cranberry-forge/wayfinder';
 import { SIZE } from './garden.js';
 
 const MOST_BYTES: number = 2 * 1024 * 1024;
 
-/** Why a file was not loaded, in words that follow its name. */
+/** Why a file was not loaded, in words that follow its name. Its `cause` is for a programmer. */
 export class Refusal extends Error {}
 
-/** JSON starts with an ASCII character, so UTF-16 without a byte order mark shows by a zero byte. */
-function encodingOf([first, second]: Uint8Array): string {
-  if ((first === 0xfe && second === 0xff) || first === 0) return 'utf-16be';
-  if ((first === 0xff && second === 0xfe) || second === 0) return 'utf-16le';
-  return 'utf-8';
-}
+const ADVICE: string = 'Choose a file that “Download snapshot” made.';
 
-async function readBytes(file: File): Promise<Uint8Array> {
+/** Unlike `file.text()`, a reader heeds the byte order mark of UTF-16. */
+function readText(file: File): Promise<string> {
   if (file.size > MOST_BYTES) throw new Refusal('is over the limit of 2 MB.');
-  try {
-    return new Uint8Array(await file.arrayBuffer());
-  } catch {
-    throw new Refusal('could not be read. Is it a folder?');
-  }
+  return new Promise((resolve: (text: string) => void, reject: (error: Error) => void): void => {
+    const reader: FileReader = new FileReader();
+    reader.onload = (): void => resolve(reader.result as string);
+    reader.onerror = (): void => reject(new Refusal('could not be read. Is it a folder?'));
+    reader.readAsText(file);
+  });
 }
 
-function parse(bytes: Uint8Array): unknown {
+function open(text: string): Wayfinder {
   try {
-    // The decoder drops a byte order mark.
-    return JSON.parse(new TextDecoder(encodingOf(bytes)).decode(bytes));
+    return Wayfinder.fromSnapshot(JSON.parse(text));
   } catch (error) {
-    throw new Refusal(`is not valid JSON: ${(error as Error).message}`);
-  }
-}
-
-function open(snapshot: unknown): Wayfinder {
-  try {
-    return Wayfinder.fromSnapshot(snapshot as WayfinderSnapshot);
-  } catch (error) {
+    const cause: string = (error as Error).message;
+    if (text.trim() === '') throw new Refusal(`is empty. ${ADVICE}`);
+    if (error instanceof SyntaxError) {
+      const why: string = 'it is cut short, or is not JSON text in UTF-8';
+      throw new Refusal(`is no garden: ${why}. ${ADVICE}`, { cause });
+    }
     if (!(error instanceof WayfinderError)) throw error;
-    throw new Refusal(`is not a valid snapshot: ${error.message}`);
+    throw new Refusal(`holds something else, or a garden that is damaged. ${ADVICE}`, { cause });
   }
 }
 
 export async function loadGrid(file: File): Promise<Wayfinder> {
-  const grid: Wayfinder = open(parse(await readBytes(file)));
+  const grid: Wayfinder = open(await readText(file));
   const { width, height } = grid.config;
   if (width !== SIZE.width || height !== SIZE.height) {
     throw new Refusal(

@@ -16,6 +16,10 @@ export interface Garden {
   goal: Cell;
 }
 
+export type End = 'start' | 'goal';
+
+const ENDS: readonly End[] = ['start', 'goal'];
+
 const PATCHES: Readonly<Record<string, CellPatch>> = {
   planter: { blocked: true },
   bed: { blocked: false, cost: 5 },
@@ -40,9 +44,24 @@ export function plant(layout: readonly string[], diagonal: DiagonalPolicy): Gard
   return { grid, start: cellsMarked('S')[0], goal: cellsMarked('G')[0] };
 }
 
+export function endAt(garden: Garden, { x, z }: Cell): End | undefined {
+  return ENDS.find((end: End): boolean => garden[end].x === x && garden[end].z === z);
+}
+
+/** Nothing is planted over an end. */
 export function useTool(garden: Garden, tool: string, cell: Cell): void {
   if (tool === 'start' || tool === 'goal') garden[tool] = cell;
-  else garden.grid.setCell(cell, PATCHES[tool]);
+  else if (tool !== 'planter' || !endAt(garden, cell)) garden.grid.setCell(cell, PATCHES[tool]);
+}
+
+/** Moves the ends out of planters, and lists those that it moved. */
+export function freeEnds(garden: Garden): End[] {
+  return ENDS.filter((end: End): boolean => {
+    const open: Cell | null = garden.grid.nearestOpen(garden[end]);
+    if (open === null || !garden.grid.getCell(garden[end]).blocked) return false;
+    garden[end] = open;
+    return true;
+  });
 }
 
 /** A grid's policy is fixed, so this makes a new grid with the same terrain and revision. */

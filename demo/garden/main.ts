@@ -4,17 +4,32 @@ import {
   type Cell,
   type DiagonalPolicy,
   type RouteResult,
-  type Wayfinder,
+  Wayfinder,
   WayfinderError,
+  type WayfinderSnapshot,
 } from '@cranberry-forge/wayfinder';
-import { chosenTool, element, reducedMotion } from '../shared/page.js';
+import { keepHistory } from '../shared/history.js';
+import {
+  chosenTool,
+  element,
+  pickToolsByDigit,
+  reducedMotion,
+  showAlert,
+  write,
+} from '../shared/page.js';
 import { download, loadGrid, onFile, Refusal } from './files.js';
-import { type Garden, plant, useTool, withPolicy } from './garden.js';
+import { type End, endAt, freeEnds, type Garden, plant, useTool, withPolicy } from './garden.js';
 import { LAYOUTS } from './layouts.js';
 import { MapView } from './map.js';
 import { showRoute } from './route.js';
 
-const alertLine: HTMLElement = element('[role=alert]');
+interface State {
+  snapshot: WayfinderSnapshot;
+  start: Cell;
+  goal: Cell;
+  layout: string;
+}
+
 const layoutMenu: HTMLSelectElement = element('#layout');
 const diagonalMenu: HTMLSelectElement = element('#diagonal');
 const map: MapView = new MapView(element('#map'), paint);
@@ -25,6 +40,8 @@ layoutMenu.append(...Object.keys(LAYOUTS).map((name: string) => new Option(name)
 
 let garden: Garden = plantChosenLayout();
 let latestFile: File | undefined;
+/** The end that a drag began on. */
+let heldEnd: End | undefined;
 
 function plantChosenLayout(): Garden {
   return plant(LAYOUTS[layoutMenu.value], diagonalMenu.value as DiagonalPolicy);
@@ -33,21 +50,25 @@ function plantChosenLayout(): Garden {
 function refresh(): void {
   const route: RouteResult = garden.grid.findPath(garden.start, garden.goal);
   map.draw(garden, route);
-  showRoute(garden.grid, route);
-  alertLine.textContent = '';
+  showRoute(garden, route);
+  write('#notice', '');
+  showAlert('');
 }
 
-function paint(cells: Cell[]): void {
-  let problem: string = '';
+function paint(cells: Cell[], begins: boolean): void {
+  if (begins) heldEnd = endAt(garden, cells[0]);
+  let isRefused: boolean = false;
   try {
-    for (const cell of cells) useTool(garden, chosenTool(), cell);
+    for (const [index, cell] of cells.entries()) {
+      const isPress: boolean = begins && index === 0;
+      useTool(garden, isPress ? chosenTool() : (heldEnd ?? chosenTool()), cell);
+    }
   } catch (error) {
-    // A loaded snapshot may have used up its revisions.
     if (!(error instanceof WayfinderError)) throw error;
-    problem = error.message;
+    isRefused = true;
   }
   refresh();
-  alertLine.textContent = problem;
+  if (isRefused) showAlert('This garden’s revision is used up, so it takes no more edits.');
 }
 
 async function load(file: File): Promise<void> {
@@ -58,18 +79,29 @@ async function load(file: File): Promise<void> {
     garden.grid = grid;
     diagonalMenu.value = grid.config.diagonal;
     loadedOption.selected = true;
+    const moved: End[] = freeEnds(garden);
     refresh();
+    const outcome: string =
+      moved.length === 0
+        ? 'they stay where they were'
+        : `the ${moved.join(' and the ')} moved to the nearest open cell`;
+    write('#notice', `A snapshot holds no start or goal, so ${outcome}.`);
+    record();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    if (file === latestFile) alertLine.textContent = `“${file.name}” ${error.message}`;
+    if (file === latestFile)
+      showAlert(`“${file.name}” ${error.message}`, String(error.cause ?? ''));
   }
 }
 
-layoutMenu.addEventListener('change', (): void => {
-  if (loadedOption.selected) return;
+function replant(): void {
+  if (loadedOption.selected) layoutMenu.selectedIndex = 0;
   garden = plantChosenLayout();
   refresh();
-});
+}
+
+layoutMenu.addEventListener('change', replant);
+element('#reset').addEventListener('click', replant);
 diagonalMenu.addEventListener('change', (): void => {
   garden.grid = withPolicy(garden.grid, diagonalMenu.value as DiagonalPolicy);
   refresh();
@@ -77,4 +109,20 @@ diagonalMenu.addEventListener('change', (): void => {
 element('#download').addEventListener('click', (): void => download(garden.grid));
 onFile(element<HTMLInputElement>('[type=file]'), load);
 reducedMotion.addEventListener('change', refresh);
+pickToolsByDigit();
 refresh();
+
+const record: () => void = keepHistory('garden', {
+  capture: (): State => ({
+    snapshot: garden.grid.snapshot(),
+    start: garden.start,
+    goal: garden.goal,
+    layout: layoutMenu.value,
+  }),
+  restore({ snapshot, start, goal, layout }: State): void {
+    garden = { grid: Wayfinder.fromSnapshot(snapshot), start, goal };
+    layoutMenu.value = layout;
+    diagonalMenu.value = garden.grid.config.diagonal;
+    refresh();
+  },
+});

@@ -31,11 +31,11 @@ function describeTerrain({ blocked, cost }: CellState): string {
 export class MapView {
   readonly #cells: Map<HTMLElement, Cell> = new Map();
   readonly #rows: HTMLElement[][] = [];
-  readonly #paint: (cells: Cell[]) => void;
+  readonly #paint: (cells: Cell[], begins: boolean) => void;
   /** The one cell that Tab stops at. */
   #cursor: Cell = { x: 0, z: 0 };
 
-  constructor(map: HTMLElement, paint: (cells: Cell[]) => void) {
+  constructor(map: HTMLElement, paint: (cells: Cell[], begins: boolean) => void) {
     this.#paint = paint;
     for (let z: number = 0; z < SIZE.height; z++) {
       const row: HTMLElement = appendWithRole(map, 'row');
@@ -74,7 +74,7 @@ export class MapView {
     box.addEventListener('focus', (): void => this.#moveCursor(cell));
     // A screen reader activates a cell with a click that no pointer made.
     box.addEventListener('click', (event: MouseEvent): void => {
-      if (event.detail === 0) this.#paint([cell]);
+      if (event.detail === 0) this.#paint([cell], true);
     });
     this.#cells.set(box, cell);
     this.#rows[cell.z].push(box);
@@ -96,12 +96,9 @@ export class MapView {
         z: clamp(from.z + move.z, SIZE.height),
       };
       this.#rows[to.z][to.x].focus();
-      if (event.shiftKey && event.key.startsWith('Arrow')) this.#paint([from, to]);
+      if (event.shiftKey && event.key.startsWith('Arrow')) this.#paint([from, to], true);
     } else if (event.key === ' ' || event.key === 'Enter') {
-      this.#paint([from]);
-    } else if (/^[1-5]$/.test(event.key)) {
-      document.querySelectorAll<HTMLInputElement>('[name=tool]')[Number(event.key) - 1].checked =
-        true;
+      this.#paint([from], true);
     } else {
       return;
     }

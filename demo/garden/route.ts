@@ -2,19 +2,32 @@
 
 import type { Cell, RouteResult, RouteStatus, Wayfinder } from '@cranberry-forge/wayfinder';
 import { element, reducedMotion } from '../shared/page.js';
+import { type Garden, SIZE } from './garden.js';
 
 const MILLISECONDS_PER_CELL: number = 260;
 /** The courier slows down in beds, but never to a crawl. */
 const SLOWEST_PACE: number = 3;
 
-const EXPLANATIONS: Readonly<Record<RouteStatus, string>> = {
+const EXPLANATIONS: Readonly<Record<Exclude<RouteStatus, 'unreachable'>, string>> = {
   found: 'The courier takes the cheapest route.',
-  unreachable: 'No route: planters seal off the goal. Erase one to open a way.',
   'blocked-start': 'No route: the start is in a planter. Erase it, or move the start.',
   'blocked-goal': 'No route: the goal is in a planter. Erase it, or move the goal.',
   'outside-grid': 'No route: an end is outside the garden.',
   'budget-exceeded': 'No route: the search gave up early.',
 };
+
+/** An end is shut in if it has far less room than the other. */
+function explainUnreachable({ grid, start, goal }: Garden): string {
+  const roomOf = (end: Cell): number =>
+    Array.from({ length: grid.size }).filter((_: unknown, index: number): boolean =>
+      grid.isReachable(end, { x: index % SIZE.width, z: Math.floor(index / SIZE.width) }),
+    ).length;
+  const [atStart, atGoal] = [roomOf(start), roomOf(goal)];
+  let cause: string = 'planters stand between the start and the goal';
+  if (3 * atStart < atGoal) cause = 'the start is shut in';
+  if (3 * atGoal < atStart) cause = 'the goal is shut in';
+  return `No route: ${cause}. Erase a planter to open a way.`;
+}
 
 function walk(grid: Wayfinder, cells: Cell[]): void {
   const courier: SVGElement = element<SVGElement>('#courier');
@@ -40,16 +53,17 @@ function walk(grid: Wayfinder, cells: Cell[]): void {
 }
 
 export function showRoute(
-  grid: Wayfinder,
+  garden: Garden,
   { status, cells, cost, visited, revision }: RouteResult,
 ): void {
   const points: string = cells.map(({ x, z }: Cell): string => `${x + 0.5},${z + 0.5}`).join(' ');
   for (const line of document.querySelectorAll('.route')) line.setAttribute('points', points);
-  walk(grid, cells);
+  walk(garden.grid, cells);
 
-  // A loaded garden may be so small in scale that two decimals would show nothing.
-  const price: string = cost === null ? 'none' : cost.toFixed(cost > 0 && cost < 1 ? 4 : 2);
-  element('#explanation').textContent = EXPLANATIONS[status];
+  // The package's cost is in world units, and the numbers on the map are for a step of one cell.
+  const price: string = cost === null ? 'none' : (cost / garden.grid.config.cellSize).toFixed(2);
+  element('#explanation').textContent =
+    status === 'unreachable' ? explainUnreachable(garden) : EXPLANATIONS[status];
   element('#figures').textContent =
     `Status ${status} · cost ${price} · visited ${visited} · revision ${revision}`;
 }

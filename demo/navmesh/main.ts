@@ -1,7 +1,14 @@
 // Connects the page's controls to the agent.
 
-import type { NavFilter, NavMesh, Path, Point } from '@cranberry-forge/wayfinder/navmesh';
-import { onGesture, type ScreenPoint } from '../shared/gestures.js';
+import type {
+  Explanation,
+  NavFilter,
+  NavMesh,
+  Path,
+  Point,
+} from '@cranberry-forge/wayfinder/navmesh';
+import type { ScreenPoint } from '../shared/cursor.js';
+import { onGesture } from '../shared/gestures.js';
 import { element, reducedMotion } from '../shared/page.js';
 import { Viewer } from '../shared/viewer.js';
 import { Agent } from './agent.js';
@@ -16,6 +23,7 @@ interface Trip {
   start: Point;
   goal: Point;
   path: Path;
+  failure: Explanation | null;
 }
 
 /** After a stall or a spell in another tab, the agent goes on from where it was. */
@@ -45,7 +53,7 @@ function connect(viewer: Viewer): void {
     people?.advance(seconds);
     stage.setPeople(people?.positions ?? []);
     stage.setAgent(agent.position);
-    showStatus(trip.path, agent);
+    showStatus(trip.path, trip.failure, agent);
     cancelAnimationFrame(frame);
     if (agent.activity === 'standing' && people === undefined) return;
     const before: number = performance.now();
@@ -57,7 +65,12 @@ function connect(viewer: Viewer): void {
   function walkTo(goal: Point): void {
     const filter: NavFilter = chosenFilter();
     const path: Path = mesh.findPath(agent.footing, goal, { filter });
-    trip = { start: agent.footing, goal, path };
+    trip = {
+      start: agent.footing,
+      goal,
+      path,
+      failure: mesh.explain(agent.footing, goal, { filter }),
+    };
     agent.follow(path.status === 'found' ? mesh.corridor(path, { filter }) : null);
     if (crowdSelect.value === 'follows') people?.gather(goal);
     stage.setPath(trace(mesh, path), path.points.at(-1) ?? goal);
@@ -70,7 +83,7 @@ function connect(viewer: Viewer): void {
     walkTo(goal);
   }
 
-  onGesture(viewer.canvas, {
+  onGesture(viewer.canvas, 'aim', {
     click: (screenPoint: ScreenPoint): void => {
       const goal: Point | undefined = stage.pointUnder(screenPoint);
       if (goal !== undefined) walkTo(goal);

@@ -16,7 +16,7 @@ import {
   type Sprite,
   Vector3,
 } from 'three';
-import type { ScreenPoint } from '../shared/gestures.js';
+import type { ScreenPoint } from '../shared/cursor.js';
 import { WideLines } from '../shared/lines.js';
 import { makeMarker } from '../shared/markers.js';
 import type { Viewer } from '../shared/viewer.js';

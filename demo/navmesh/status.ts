@@ -1,7 +1,8 @@
 // Puts the path and the agent's progress into words.
 
-import type { Path, Point } from '@cranberry-forge/wayfinder/navmesh';
-import { element } from '../shared/page.js';
+import type { Explanation, Path, Point } from '@cranberry-forge/wayfinder/navmesh';
+import { describeFailure } from '../shared/failures.js';
+import { write } from '../shared/page.js';
 import type { Agent } from './agent.js';
 import { UPPER_HEIGHT } from './layout.js';
 
@@ -12,25 +13,20 @@ function placeOf({ y }: Point): string {
   return y > UPPER_HEIGHT - SAME_HEIGHT ? 'the upper floor' : 'the ramp';
 }
 
-function explain(path: Path, agent: Agent): string {
-  if (path.status !== 'found') return 'No path: an end is in the mud, which counts as a wall.';
+function explain(path: Path, failure: Explanation | null, agent: Agent): string {
+  if (failure !== null) return `No path. ${describeFailure(failure)}`;
   if (agent.activity === 'standing') return `Arrived on ${placeOf(agent.footing)}.`;
   if (agent.activity === 'jumping') return 'Jumping down.';
   return `Walking to ${placeOf(path.points[path.points.length - 1])}.`;
 }
 
-/** A screen reader announces every write, so the same words are not written twice. */
-function write(selector: string, text: string): void {
-  if (element(selector).textContent !== text) element(selector).textContent = text;
-}
-
-export function showStatus(path: Path, agent: Agent): void {
+export function showStatus(path: Path, failure: Explanation | null, agent: Agent): void {
   const figures: string[] = [
     `Status ${path.status}`,
     `${path.length.toFixed(1)} m`,
     `cost ${path.cost?.toFixed(1) ?? 'none'}`,
     path.links.length === 0 ? 'no jump' : 'one jump',
   ];
-  write('#explanation', explain(path, agent));
+  write('#explanation', explain(path, failure, agent));
   write('#figures', figures.join(' · '));
 }

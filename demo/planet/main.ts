@@ -1,14 +1,16 @@
 // Connects the page's controls to the planet.
 
 import type { PlanetRoute, PlanetSearchMode, WorldPoint } from '@cranberry-forge/wayfinder/planet';
-import { onGesture, type ScreenPoint } from '../shared/gestures.js';
-import { chosenTool, element } from '../shared/page.js';
+import type { ScreenPoint } from '../shared/cursor.js';
+import { onGesture } from '../shared/gestures.js';
+import { keepHistory } from '../shared/history.js';
+import { chosenTool, element, pickToolsByDigit } from '../shared/page.js';
 import { Viewer } from '../shared/viewer.js';
 import { colourCells } from './colours.js';
 import { Globe, LINE_ALTITUDE } from './globe.js';
 import { type Colouring, findIslands, numberIslands } from './islands.js';
 import { showStatus } from './status.js';
-import { World } from './world.js';
+import { World, type WorldState } from './world.js';
 
 const modeSelect: HTMLSelectElement = element('#mode');
 const colouringSelect: HTMLSelectElement = element('#colouring');
@@ -55,7 +57,7 @@ function connect(viewer: Viewer): void {
     refresh();
   }
 
-  onGesture(viewer.canvas, {
+  onGesture(viewer.canvas, 'turn', {
     click: (point: ScreenPoint): void => useTool([point]),
     drag: (points: ScreenPoint[]): void => {
       if (isPainting()) useTool(points);
@@ -69,9 +71,15 @@ function connect(viewer: Viewer): void {
     globe.resetView();
     refreshWithNewColours();
   });
-  // A reload can bring back the tool that was chosen before it.
-  viewer.setDragTurns(!isPainting());
+  pickToolsByDigit();
   refresh();
+  keepHistory('planet', {
+    capture: (): WorldState => world.capture(),
+    restore(state: WorldState): void {
+      world.restore(state);
+      refresh();
+    },
+  });
 }
 
 const viewer: Viewer | null = Viewer.open(element('canvas'));

@@ -1,7 +1,7 @@
 // Puts a search's result into words.
 
 import type { PlanetCell, PlanetRoute, RouteStatus } from '@cranberry-forge/wayfinder/planet';
-import { element } from '../shared/page.js';
+import { counted, element } from '../shared/page.js';
 import type { Colouring } from './islands.js';
 
 const FACE_NAMES: readonly string[] = ['+X', '−X', '+Y', '−Y', '+Z', '−Z'];
@@ -13,10 +13,6 @@ const FAILURES: Readonly<Record<Exclude<RouteStatus, 'found'>, string>> = {
   'outside-grid': 'No route: an end is not on the planet.',
   'budget-exceeded': 'No route: the search gave up early.',
 };
-
-function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}
 
 /** In the order walked. A face that the route comes back to is named again. */
 function facesAlong(cells: PlanetCell[]): string[] {

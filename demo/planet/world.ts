@@ -20,6 +20,12 @@ const FIRST_ENDS: Readonly<Record<End, PlanetCell>> = {
 /** In planet radii. The widest cells are 0.05 across, so a stroke has no holes. */
 const BRUSH_RADIUS: number = 0.05;
 
+export interface WorldState {
+  bytes: number[];
+  walls: number[];
+  ends: Record<End, PlanetCell>;
+}
+
 export class World {
   readonly planet: Planet = new Planet({ faceSize: FACE_SIZE });
   readonly ends: Record<End, PlanetCell> = { ...FIRST_ENDS };
@@ -37,6 +43,17 @@ export class World {
     this.planet.setTerrain(makeLandscape(this.#centres, SEED));
     this.walls.clear();
     Object.assign(this.ends, FIRST_ENDS);
+  }
+
+  capture(): WorldState {
+    return { bytes: [...this.planet.toBytes()], walls: [...this.walls], ends: this.ends };
+  }
+
+  restore({ bytes, walls, ends }: WorldState): void {
+    this.planet.setTerrain(Planet.fromBytes(Uint8Array.from(bytes)).terrain());
+    this.walls.clear();
+    for (const index of walls) this.walls.add(index);
+    Object.assign(this.ends, ends);
   }
 
   moveEnd(end: End, point: WorldPoint): void {

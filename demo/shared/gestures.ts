@@ -1,12 +1,9 @@
 // Tells a click from a drag, on a surface where a drag may also turn the camera.
 
-export interface ScreenPoint {
-  clientX: number;
-  clientY: number;
-}
+import { Cursor, isUseKey, type ScreenPoint } from './cursor.js';
 
 export interface GestureHandlers {
-  /** A press that stayed in place, or Space, which clicks the middle of the surface. */
+  /** A press that stayed in place, or Space, which clicks where the keyboard's cursor is. */
   click(point: ScreenPoint): void;
   /** The next stretch of a drag, as points so close together that a quick one leaves no gaps. */
   drag?(points: ScreenPoint[]): void;
@@ -31,7 +28,13 @@ function pointsAlong(from: ScreenPoint, to: ScreenPoint): ScreenPoint[] {
   );
 }
 
-export function onGesture(surface: HTMLElement, handlers: GestureHandlers): void {
+/** The arrows move the cursor, or with Shift are the camera's. They are all the camera's if they `'turn'`. */
+export function onGesture(
+  surface: HTMLElement,
+  arrows: 'aim' | 'turn',
+  handlers: GestureHandlers,
+): void {
+  const cursor: Cursor = new Cursor(surface);
   let press: { last: PointerEvent; isDrag: boolean } | undefined;
 
   surface.addEventListener('pointerdown', (event: PointerEvent): void => {
@@ -53,10 +56,14 @@ export function onGesture(surface: HTMLElement, handlers: GestureHandlers): void
   surface.addEventListener('pointercancel', (): void => {
     press = undefined;
   });
-  surface.addEventListener('keydown', (event: KeyboardEvent): void => {
-    if (event.key !== ' ') return;
-    event.preventDefault();
-    const box: DOMRect = surface.getBoundingClientRect();
-    handlers.click({ clientX: box.left + box.width / 2, clientY: box.top + box.height / 2 });
-  });
+  surface.addEventListener(
+    'keydown',
+    (event: KeyboardEvent): void => {
+      if (arrows === 'aim' && !event.shiftKey) cursor.move(event);
+      if (!isUseKey(event)) return;
+      event.preventDefault();
+      handlers.click(cursor.point);
+    },
+    { capture: true },
+  );
 }

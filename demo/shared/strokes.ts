@@ -1,4 +1,5 @@
 import type { Cell } from '@cranberry-forge/wayfinder';
+import type { ScreenPoint } from './cursor.js';
 
 /** The cells after `from` up to `to`, so that a quick drag leaves no gaps. */
 function cellsBetween(from: Cell, to: Cell): Cell[] {
@@ -15,7 +16,7 @@ function cellsBetween(from: Cell, to: Cell): Cell[] {
 export function cellUnder(
   surface: HTMLElement,
   size: { width: number; height: number },
-  event: MouseEvent,
+  event: ScreenPoint,
 ): Cell {
   const box: DOMRect = surface.getBoundingClientRect();
   return {
@@ -28,15 +29,15 @@ export function cellUnder(
 export function onStroke(
   surface: HTMLElement,
   size: { width: number; height: number },
-  paint: (cells: Cell[]) => void,
+  paint: (cells: Cell[], begins: boolean) => void,
 ): void {
   const lastCells: Map<number, Cell> = new Map();
 
-  function paintInside(cells: Cell[]): void {
+  function paintInside(cells: Cell[], begins: boolean): void {
     const inside: Cell[] = cells.filter(
       ({ x, z }: Cell): boolean => x >= 0 && z >= 0 && x < size.width && z < size.height,
     );
-    if (inside.length > 0) paint(inside);
+    if (inside.length > 0) paint(inside, begins);
   }
 
   surface.addEventListener('pointerdown', (event: PointerEvent): void => {
@@ -44,14 +45,14 @@ export function onStroke(
     const cell: Cell = cellUnder(surface, size, event);
     surface.setPointerCapture(event.pointerId);
     lastCells.set(event.pointerId, cell);
-    paintInside([cell]);
+    paintInside([cell], true);
   });
   surface.addEventListener('pointermove', (event: PointerEvent): void => {
     const last: Cell | undefined = lastCells.get(event.pointerId);
     if (last === undefined) return;
     const cell: Cell = cellUnder(surface, size, event);
     lastCells.set(event.pointerId, cell);
-    paintInside(cellsBetween(last, cell));
+    paintInside(cellsBetween(last, cell), false);
   });
   surface.addEventListener('lostpointercapture', (event: PointerEvent): void => {
     lastCells.delete(event.pointerId);

@@ -11,18 +11,11 @@ import {
   WebGLRenderer,
 } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
-import type { ScreenPoint } from './gestures.js';
+import { ARROWS, type ScreenPoint } from './cursor.js';
 
 /** More than this costs a phone's battery, and shows nothing new. */
 const HIGHEST_PIXEL_RATIO: number = 2;
 const RADIANS_PER_KEY: number = 0.05;
-/** The camera goes against the arrow, so the scene goes with it, as it does with a drag. */
-const ARROWS: Readonly<Record<string, { left: number; up: number }>> = {
-  ArrowLeft: { left: -1, up: 0 },
-  ArrowRight: { left: 1, up: 0 },
-  ArrowUp: { left: 0, up: -1 },
-  ArrowDown: { left: 0, up: 1 },
-};
 
 export class Viewer {
   readonly scene: Scene = new Scene();
@@ -91,10 +84,11 @@ export class Viewer {
   }
 
   #turnByKey(event: KeyboardEvent): void {
-    if (!(event.key in ARROWS) || event.altKey || event.metaKey) return;
+    if (!(event.key in ARROWS) || event.altKey || event.metaKey || event.defaultPrevented) return;
     event.preventDefault();
-    this.controls.rotateLeft(ARROWS[event.key].left * RADIANS_PER_KEY);
-    this.controls.rotateUp(ARROWS[event.key].up * RADIANS_PER_KEY);
+    // The camera goes against the arrow, so the scene goes with it, as it does with a drag.
+    this.controls.rotateLeft(ARROWS[event.key].x * RADIANS_PER_KEY);
+    this.controls.rotateUp(ARROWS[event.key].y * RADIANS_PER_KEY);
   }
 
   #resize(): void {

@@ -19,6 +19,13 @@ interface MoveOptions {
   facing?: WorldXZ;
 }
 
+export interface GameState {
+  closedSides: number[];
+  scout: Cell;
+  facing: WorldXZ;
+  guards: Cell[];
+}
+
 export class Game {
   board: Board;
   scout: Cell;
@@ -32,11 +39,22 @@ export class Game {
     this.guards = [...board.start.guards];
   }
 
+  capture(): GameState {
+    const { scout, facing, guards, board } = this;
+    const { closedSides = new Uint8Array(board.grid.size) } = board.grid.terrain();
+    return { closedSides: [...closedSides], scout, facing, guards };
+  }
+
+  restore({ closedSides, ...pieces }: GameState): void {
+    this.board.grid.setTerrain({ closedSides: Uint8Array.from(closedSides) });
+    Object.assign(this, pieces);
+  }
+
   /** A grid's configuration is fixed, so its walls and ledges move to a new one. */
   moveOnto(board: Board): void {
-    const { closedSides = new Uint8Array(board.grid.size) } = this.board.grid.terrain();
-    board.grid.setTerrain({ closedSides });
+    const state: GameState = this.capture();
     this.board = board;
+    this.restore(state);
   }
 
   /** The cells that a guard could step to. */

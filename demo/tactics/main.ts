@@ -1,9 +1,10 @@
 // Connects the page's controls to the board.
 
 import type { Cell, RouteResult, WorldXZ } from '@cranberry-forge/wayfinder';
-import { chosenTool, element } from '../shared/page.js';
+import { keepHistory } from '../shared/history.js';
+import { chosenTool, element, pickToolsByDigit } from '../shared/page.js';
 import { type Board, beside, gapFrom, isAmong, isSame } from './board.js';
-import { Game, MOVE_POINTS } from './game.js';
+import { Game, type GameState, MOVE_POINTS } from './game.js';
 import { hexBoard } from './hexes.js';
 import { draw } from './picture.js';
 import { SIDES, squareBoard } from './squares.js';
@@ -123,4 +124,19 @@ diagonalMenu.addEventListener('change', (): void => {
 turnMenu.addEventListener('change', show);
 boardMenu.addEventListener('change', begin);
 element('#reset').addEventListener('click', begin);
+pickToolsByDigit();
 begin();
+
+const menus: HTMLSelectElement[] = [boardMenu, diagonalMenu, turnMenu];
+keepHistory('tactics', {
+  capture: (): [number[], GameState] => [
+    menus.map((menu: HTMLSelectElement): number => menu.selectedIndex),
+    game.capture(),
+  ],
+  restore([choices, state]: [number[], GameState]): void {
+    for (const [index, menu] of menus.entries()) menu.selectedIndex = choices[index];
+    begin();
+    game.restore(state);
+    show();
+  },
+});

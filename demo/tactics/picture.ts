@@ -91,6 +91,7 @@ export function draw(svg: SVGSVGElement, game: Game, cursor: Cell, route: RouteR
     const { x, z } = grid.cellToWorld(cell);
     return `<text x="${x + shapes.label.x}" y="${z + shapes.label.z}">${cell.cost}</text>`;
   }
+  svg.parentElement?.style.setProperty('--aspect', String(extent.x / extent.z));
   svg.setAttribute('viewBox', `0 0 ${extent.x} ${extent.z}`);
   // Only numbers and fixed words go into this markup.
   svg.innerHTML = [
