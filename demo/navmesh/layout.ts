@@ -15,6 +15,7 @@ export interface Block extends Rectangle {
 }
 
 export const MUD_AREA: number = 1;
+export const RAMP_AREA: number = 2;
 export const AGENT_RADIUS: number = 0.35;
 export const UPPER_HEIGHT: number = 3;
 

@@ -12,7 +12,7 @@ import { onGesture } from '../shared/gestures.js';
 import { element, reducedMotion } from '../shared/page.js';
 import { Viewer } from '../shared/viewer.js';
 import { Agent } from './agent.js';
-import { MUD_AREA, OPENING_GOAL, OPENING_START } from './layout.js';
+import { MUD_AREA, OPENING_GOAL, OPENING_START, RAMP_AREA } from './layout.js';
 import { makeMesh } from './mesh.js';
 import { People } from './people.js';
 import { Stage } from './stage.js';
@@ -31,12 +31,14 @@ const LONGEST_FRAME_SECONDS: number = 0.1;
 
 const mudSelect: HTMLSelectElement = element('#mud');
 const jumpingSelect: HTMLSelectElement = element('#jumping');
+const rampSelect: HTMLSelectElement = element('#ramp');
 const crowdSelect: HTMLSelectElement = element('#crowd');
 
 function chosenFilter(): NavFilter {
   const filter: NavFilter = jumpingSelect.value === 'allowed' ? {} : { linkKinds: [] };
-  if (mudSelect.value === 'wall') return { ...filter, exclude: [MUD_AREA] };
-  return { ...filter, costs: { [MUD_AREA]: Number(mudSelect.value) } };
+  const exclude: number[] = rampSelect.value === 'open' ? [] : [RAMP_AREA];
+  if (mudSelect.value === 'wall') return { ...filter, exclude: [...exclude, MUD_AREA] };
+  return { ...filter, exclude, costs: { [MUD_AREA]: Number(mudSelect.value) } };
 }
 
 function connect(viewer: Viewer): void {

@@ -11,6 +11,7 @@ import {
   MUD,
   MUD_AREA,
   RAMP,
+  RAMP_AREA,
   type Rectangle,
   TAKE_OFF,
   UPPER_FLOOR,
@@ -64,7 +65,7 @@ export function makeMesh(): NavMesh {
 
   for (const piece of dryGround()) add(piece, 0, 0);
   add(MUD, 0, 0, MUD_AREA);
-  add(RAMP, 0, UPPER_HEIGHT);
+  add(RAMP, 0, UPPER_HEIGHT, RAMP_AREA);
   add(UPPER_FLOOR, UPPER_HEIGHT, UPPER_HEIGHT);
 
   const mesh: NavMesh = NavMesh.from({ vertices, polygons, areas });

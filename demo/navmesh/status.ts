@@ -4,9 +4,11 @@ import type { Explanation, Path, Point } from '@cranberry-forge/wayfinder/navmes
 import { describeFailure } from '../shared/failures.js';
 import { write } from '../shared/page.js';
 import type { Agent } from './agent.js';
-import { UPPER_HEIGHT } from './layout.js';
+import { MUD_AREA, RAMP_AREA, UPPER_HEIGHT } from './layout.js';
 
 const SAME_HEIGHT: number = 0.01;
+const SHUT_AREAS: Readonly<Record<number, string>> = {
+[MUD_AREA]: 'the mud counts as a wall', [RAMP_AREA]: 'the ramp is closed' };
 
 function placeOf({ y }: Point): string {
   if (y < SAME_HEIGHT) return 'the ground floor';
@@ -14,7 +16,7 @@ function placeOf({ y }: Point): string {
 }
 
 function explain(path: Path, failure: Explanation | null, agent: Agent): string {
-  if (failure !== null) return `No path. ${describeFailure(failure)}`;
+  if (failure !== null) return `No path. ${describeFailure(failure, SHUT_AREAS)}`;
   if (agent.activity === 'standing') return `Arrived on ${placeOf(agent.footing)}.`;
   if (agent.activity === 'jumping') return 'Jumping down.';
   return `Walking to ${placeOf(path.points[path.points.length - 1])}.`;

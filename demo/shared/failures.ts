@@ -2,8 +2,8 @@
 
 import type { Explanation } from '@cranberry-forge/wayfinder/navmesh';
 
-/** The only area of the demos is mud, and their only links are drops and jumps. */
-export function describeFailure(explanation: Explanation): string {
+/** `shutAreas` says why each area is excluded. The only links of the demos are drops and jumps. */
+export function describeFailure(explanation: Explanation, shutAreas: Readonly<Record<number, string>> = {}): string {
   const { reason, areas = [], linkKinds = [], distance = 0, message } = explanation;
   if (reason === 'start-off-mesh') return 'The start is too far from any ground.';
   if (reason === 'goal-off-mesh') return 'The goal is too far from ground that can be stood on.';
@@ -11,8 +11,7 @@ export function describeFailure(explanation: Explanation): string {
   if (reason === 'gap')
     return `Its ground is not joined to the start’s: they come within ${distance.toFixed(1)} m.`;
   if (reason !== 'filtered') return message;
-  const causes: string[] = [];
-  if (areas.length > 0) causes.push('the mud counts as a wall');
+  const causes: string[] = areas.map((area: number): string => shutAreas[area]);
   if (linkKinds.length > 0) causes.push('jumping is forbidden');
-  return `Every way is shut, since ${causes.join(' and ')}.`;
+  return `There would be one, but ${causes.join(' and ')}.`;
 }

@@ -4,7 +4,7 @@ import type { Point } from '../grid-graph/core.js';
 import { checkPixel, GridGraph, type GridGraphOptions } from '../grid-graph/grid-graph.js';
 import { invalid } from '../runtime/errors.js';
 import { type Fields, object, optional } from '../runtime/validate.js';
-import type { Shape, ThinWalls, Touching } from './core.js';
+import type { PropertyValue, Shape, ThinWalls, Touching } from './core.js';
 import type { LayerSelection } from './layers.js';
 import {
   checkCellCount,
@@ -27,9 +27,9 @@ export interface TilemapGridOptions
   /** The tile layers to read, by name, path or predicate. With `blocked`, the default is all. */
   layers?: LayerSelection;
   /** Sees every cell of every layer, without the gid's flag bits. Default: any tile blocks. */
-  blocked?: (gid: number, col: number, row: number, tile: TileInfo | null) => boolean;
-  /** Sees the tiles that are not empty. A cell gets the highest value, and at least 1. */
-  cost?: (gid: number, col: number, row: number, tile: TileInfo) => number;
+  blocked?: (gid: number, col: number, row: number, tile: TileInfo | null) => unknown;
+  /** Sees the tiles that are not empty. It must give a number, which may be a property's. A cell gets the highest, and at least 1. */
+  cost?: (gid: number, col: number, row: number, tile: TileInfo) => PropertyValue;
 }
 
 /** The options of {@link gridFromColliders}. */
@@ -44,7 +44,7 @@ export interface ColliderGridOptions
 /** The options of {@link terrainFromTilemap}. It needs `layers`, `blocked` or `shapes`. */
 export interface TerrainOptions extends Pick<TilemapGridOptions, 'layers' | 'blocked' | 'cost'> {
   /** Sees the tiles that are not empty. A cell gets the last value that is not 0, from 0 to 63. */
-  area?: (gid: number, col: number, row: number, tile: TileInfo) => number | undefined;
+  area?: (gid: number, col: number, row: number, tile: TileInfo) => PropertyValue | undefined;
   /** In map pixels. */
   shapes?: readonly Shape[];
   /** Default `'open'`. */
@@ -61,6 +61,10 @@ function toGraph(
   blocked: Uint8Array,
   costs?: Float64Array,
 ): GridGraph {
+  for (const key of ['subdivide', 'thinWalls']) {
+    if (options[key] !== undefined)
+      throw invalid(`${key} is an option of terrainFromTilemap() alone.`);
+  }
   const { width, height, tileHeight } = frame;
   // In the map pixels of an isometric map, a cell is a square.
   const tileWidth: number = frame.orientation === 'isometric' ? tileHeight : frame.tileWidth;
@@ -112,10 +116,15 @@ export function terrainFromTilemap(data: TilemapData, options: TerrainOptions): 
     (shapes ?? thinWalls ?? null) === null
       ? []
       : coverShapes(frame, shapes ?? [], { touching: fields.touching ?? 'open', thinWalls, parts });
-  const terrain: TilemapTerrain = hasLayers
-    ? readTileLayers(frame, fields, layers, ['blocked', 'cost', 'area'])
+  const readsTiles: boolean = hasLayers || (fields.cost ?? fields.area ?? null) !== null;
+  // Where shapes are the only walls, tiles still give costs and areas.
+  const rules: Fields = hasLayers
+    ? fields
+    : Object.create(fields, { blocked: { value: (): boolean => false } });
+  const terrain: TilemapTerrain = readsTiles
+    ? readTileLayers(frame, rules, layers, ['blocked', 'cost', 'area'])
     : openTerrain(size);
-  if (hasLayers) {
+  if (readsTiles) {
     for (const [key, values] of Object.entries(terrain))
       Object.assign(terrain, { [key]: subdivided(values, frame.width, parts) });
   }

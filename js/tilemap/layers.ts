@@ -11,7 +11,7 @@ import {
   wrongType,
 } from '../runtime/validate.js';
 import type { Properties } from './core.js';
-import { count, type MapFrame, wholeOrZero } from './map-data.js';
+import { count, type MapFrame } from './map-data.js';
 
 /** A layer as a predicate sees it. */
 export interface LayerInfo {
@@ -103,7 +103,6 @@ export function gidsOf(frame: MapFrame, layer: Fields): Uint32Array {
   const name: string = `The layer ${describe(layer.name)}`;
   const width: number = count(`${name}'s width`, layer.width ?? frame.width);
   const height: number = count(`${name}'s height`, layer.height ?? frame.height);
-  const [left, top] = [wholeOrZero(`${name}'s x`, layer.x), wholeOrZero(`${name}'s y`, layer.y)];
   const data: ArrayLike<unknown> = arrayLike(`${name}'s data`, layer.data);
   if (data.length !== width * height) {
     throw invalid(`${name} has ${data.length} tiles, but its size calls for ${width * height}.`);
@@ -111,13 +110,10 @@ export function gidsOf(frame: MapFrame, layer: Fields): Uint32Array {
   const gids: Uint32Array = allocate(
     (): Uint32Array => new Uint32Array(frame.width * frame.height),
   );
-  const [right, bottom] = [
-    Math.min(left + width, frame.width),
-    Math.min(top + height, frame.height),
-  ];
-  for (let row: number = Math.max(top, 0); row < bottom; row++) {
-    for (let col: number = Math.max(left, 0); col < right; col++) {
-      const given: unknown = data[(row - top) * width + col - left];
+  const [right, bottom] = [Math.min(width, frame.width), Math.min(height, frame.height)];
+  for (let row: number = 0; row < bottom; row++) {
+    for (let col: number = 0; col < right; col++) {
+      const given: unknown = data[row * width + col];
       const gid: number | undefined = unsignedGid(given);
       if (gid === undefined)
         throw wrongType(`${name}'s gid at (${col}, ${row})`, WANTED_GID, given);

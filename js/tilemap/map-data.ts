@@ -14,12 +14,10 @@ export interface TilemapData
         'width' | 'height' | 'tileWidth' | 'tileHeight' | 'tileLayers' | 'objectLayers' | 'tilesets'
       >
     > {
-  /** A gid of 0 or −1 is no tile. A layer's `x` and `y` shift it by whole tiles. */
+  /** A gid of 0 or −1 is no tile. */
   tileLayers: readonly (Partial<Omit<TileLayer, 'data'>> & {
     name: string;
     data: ArrayLike<number>;
-    x?: number;
-    y?: number;
   })[];
   /** As `parseTiled` gives them. Only the functions that give shapes read them. */
   objectLayers?: readonly unknown[];
@@ -53,7 +51,7 @@ function pixels(name: string, value: unknown): number {
   return value as number;
 }
 
-export function wholeOrZero(name: string, value: unknown): number {
+function wholeOrZero(name: string, value: unknown): number {
   if (!Number.isSafeInteger(value ?? 0)) throw wrongType(name, 'an integer', value);
   return (value ?? 0) as number;
 }

@@ -34,7 +34,7 @@ import {
 } from './layers.js';
 import { type MapFrame, pushFrame, readFrame, type TilemapData } from './map-data.js';
 import { writeShape } from './shapes.js';
-import { needsFile, TileIndex } from './tile-info.js';
+import { lackOf, TileIndex } from './tile-info.js';
 
 /** The options of {@link getCollisionShapes}. */
 export interface CollisionShapeOptions {
@@ -61,7 +61,8 @@ function eachObject(
       const fields: Fields = object('An object', entry, 'an object');
       const name = (): string =>
         `The object ${describe(fields.id)} in the layer ${describe(layer.name)}`;
-      if (fields.missingFile !== undefined) throw needsFile(name(), fields.missingFile);
+      const lack: WayfinderError | undefined = lackOf(fields, name);
+      if (lack !== undefined) throw lack;
       visit(fields, name);
     }
   }
@@ -101,6 +102,8 @@ function pushTiles(args: ArgWriter, frame: MapFrame, gids: Set<number>): void {
     .filter(Boolean)
     .sort((one: number, other: number): number => one - other)) {
     const [, tileset, tile] = tiles.find(gid);
+    const lack: WayfinderError | undefined = lackOf(tile, (): string => `The tile ${gid}`);
+    if (lack !== undefined) throw lack;
     const shapes: readonly unknown[] = array("A tile's shapes", tile.shapes ?? []);
     if (shapes.length === 0) continue;
     args

@@ -14,7 +14,7 @@ import { unsignedGid, WANTED_GID } from './layers.js';
 import type { TilemapLayout } from './map-data.js';
 
 /** A tile, with what is marked on it in its tileset. */
-export interface TileInfo extends Omit<Tile, 'width' | 'height'> {
+export interface TileInfo extends Omit<Tile, 'width' | 'height' | 'missingFile' | 'fault'> {
   /** The entry of the map's `tilesets` that holds it. */
   tileset: Tileset;
 }
@@ -46,8 +46,11 @@ export class TileIndex {
   }
 
   info(gid: number): TileInfo {
-    const [id, tileset, { class: name = '', properties = {}, shapes = [] }] = this.find(gid);
-    return { id, tileset, class: name, properties, shapes } as unknown as TileInfo;
+    const [id, tileset, tile] = this.find(gid);
+    const { class: name = '', properties = {}, shapes = [] } = tile;
+    const info = { id, tileset, class: name, properties, shapes } as unknown as TileInfo;
+    const lack: WayfinderError | undefined = lackOf(tile, (): string => `The tile ${gid}`);
+    return lack === undefined ? info : Object.defineProperty(info, 'shapes', throwing(lack));
   }
 
   /** For callbacks, which may never look at the tile. So a refusal waits until one does. */
@@ -75,11 +78,20 @@ export class TileIndex {
   }
 }
 
-export function needsFile(subject: string, file: unknown): WayfinderError {
+function needsFile(subject: string, file: unknown): WayfinderError {
   const name: string = typeof file === 'string' ? file : '';
   return invalid(
     `${subject} needs the file "${name}". Give parseTiled() a resolve that returns it.`,
   );
+}
+
+/** Why a tile or an object is without its shapes, if it is. */
+export function lackOf(
+  { missingFile, fault }: Fields,
+  name: () => string,
+): WayfinderError | undefined {
+  if (missingFile !== undefined) return needsFile(name(), missingFile);
+  return typeof fault === 'string' ? invalid(`${name()} could not be read: ${fault}`) : undefined;
 }
 
 function tilesOf({ tiles, fault, missingFile, source }: Fields, gid: number): Fields {
@@ -98,11 +110,15 @@ function tilesOf({ tiles, fault, missingFile, source }: Fields, gid: number): Fi
   return {};
 }
 
-function refusing(error: WayfinderError): TileInfo {
+function throwing(error: WayfinderError): PropertyDescriptor {
   const get = (): never => {
     throw error;
   };
-  const fields: PropertyDescriptor = { get };
+  return { get, enumerable: false };
+}
+
+function refusing(error: WayfinderError): TileInfo {
+  const fields: PropertyDescriptor = throwing(error);
   return Object.defineProperties({} as TileInfo, {
     id: fields,
     tileset: fields,

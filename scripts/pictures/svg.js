@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { ROOT } from '../lib/shell.js';
 
 /** @typedef {{ x: number, y: number }} Spot */
-/** @typedef {string | Parts[]} Parts */
+/** @typedef {string | ReadonlyArray<unknown>} Parts */
 
 export const COLOURS = {
   wall: '#56645c',
@@ -74,8 +74,6 @@ export function route(points) {
 export function save(name, title, height, parts, background = 'white') {
   const style =
     'stroke-linejoin="round" stroke-linecap="round" font-family="sans-serif" text-anchor="middle"';
-  /** @type {(part: Parts) => string[]} */
-  const lines = (part) => (typeof part === 'string' ? [part] : part.flatMap(lines));
   const all = [
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 720 ${height}" width="720" ${style}>`,
     `<title>${title}</title>`,
@@ -83,5 +81,5 @@ export function save(name, title, height, parts, background = 'white') {
     parts,
     '</svg>\n',
   ];
-  writeFileSync(join(ROOT, 'docs', `${name}.svg`), lines(all).filter(Boolean).join('\n'));
+  writeFileSync(join(ROOT, 'docs', `${name}.svg`), all.flat(9).filter(Boolean).join('\n'));
 }

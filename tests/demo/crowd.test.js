@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { needsChromium } from '../support/browser/chromium.js';
-import { chooseTool, DESKTOP, openDemo, statusOf } from '../support/browser/demo.js';
+import { chooseTool, DESKTOP, openDemo, pressKeys, statusOf } from '../support/browser/demo.js';
 
 /** Whether the canvas changes over a few frames. */
 function isMoving(page) {
@@ -72,3 +72,22 @@ test('with reduced motion, the crowd waits to be started', needsChromium, async 
   await page.getByRole('button', { name: 'Play' }).click();
   assert.ok(await isMoving(page));
 });
+
+test(
+  'the keyboard selects, builds and orders, and is told at once who is cut off',
+  needsChromium,
+  async (context) => {
+    const page = await openDemo(context, 'crowd.html', { ...DESKTOP, reducedMotion: 'reduce' });
+    await page.locator('canvas').focus();
+    await pressKeys(page, '3', 'Shift+ArrowRight', 4, 'Shift+ArrowDown', 4);
+    await pressKeys(page, 'Shift+ArrowLeft', 4, 'Shift+ArrowUp', 4, 'ArrowLeft', 2, '1');
+    await page.keyboard.down('Shift');
+    await pressKeys(page, 'ArrowLeft', 3, 'ArrowUp', 4);
+    await page.keyboard.up('Shift');
+    await page.getByText(/\d selected/).waitFor();
+    await pressKeys(page, 'ArrowRight', 7, 'ArrowDown', 6, 'Space');
+    await page.getByText(/^0 of (\d+) have arrived\. \1 cannot reach the goal/).waitFor();
+    await pressKeys(page, 'ArrowUp', 2, 'Space');
+    await page.getByText('The goal is in a wall').waitFor();
+  },
+);

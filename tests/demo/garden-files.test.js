@@ -37,15 +37,13 @@ test('a snapshot loads as editors save it', needsChromium, async (context) => {
     (text) => `\ufeff${text.replaceAll('\n', '\r\n')}\r\n`,
     (text) => utf16(`\ufeff${text}`),
     (text) => utf16(`\ufeff${text}`).swap16(),
-    (text) => utf16(text),
-    (text) => utf16(text).swap16(),
     (text) => text.padEnd(TWO_MEGABYTES),
   ];
   for (const [index, form] of forms.entries()) {
     await pick(page, form(JSON.stringify(snapshotAt(100 + index), null, '\t')));
     await waitFor(page, 'status', `revision ${100 + index}`);
   }
-  assert.deepEqual(await downloadSnapshot(page), snapshotAt(106));
+  assert.deepEqual(await downloadSnapshot(page), snapshotAt(104));
   assert.equal(await page.getByLabel('Diagonal steps').inputValue(), 'always');
   assert.match(await labelOf(page, 2, 0), /cost 999.5/);
 });
@@ -73,22 +71,27 @@ test(
     const before = [await allLabels(page), await statusOf(page)];
     const markup = '<img src=x onerror=alert(1)>';
     const cases = [
-      ['{"version": 1,', 'is not valid JSON'],
+      ['{"version": 1,', 'it is cut short'],
       [
         JSON.stringify({ ...snapshotAt(1), [markup]: 1 }),
-        `is not a valid snapshot: snapshot has the unknown field "${markup}"`,
+        `snapshot has the unknown field "${markup}"`,
       ],
-      ['', 'is not valid JSON'],
+      ['', 'is empty'],
+      [Buffer.from(JSON.stringify(snapshotAt(1)), 'utf16le'), 'not JSON text in UTF-8'],
       [
         JSON.stringify(snapshotAt(1, { width: 10, height: 12 })),
         'grid of 10 × 12, but the garden is 12 × 10',
       ],
-      ['null', 'is not a valid snapshot'],
+      ['null', 'holds something else'],
     ];
     for (const [contents, message] of cases) {
       await pick(page, contents, `${markup}.json`);
       await waitFor(page, 'alert', message);
       assert.ok((await page.getByRole('alert').textContent()).startsWith(`“${markup}.json”`));
+      assert.doesNotMatch(
+        await page.getByRole('alert').innerText(),
+        /field|token|position|must be/,
+      );
       assert.equal(await page.locator('img').count(), 0);
       assert.deepEqual([await allLabels(page), await statusOf(page)], before);
     }
@@ -101,7 +104,7 @@ test(
 test('a file one byte over 2 MB is refused before it is read', needsChromium, async (context) => {
   const page = await openDemo(context);
   await page.evaluate(() => {
-    Blob.prototype.arrayBuffer = () => console.error('the file was read');
+    FileReader.prototype.readAsText = () => console.error('the file was read');
   });
   await pick(page, JSON.stringify(snapshotAt(9)).padEnd(TWO_MEGABYTES + 1));
   await waitFor(page, 'alert', '2 MB');
@@ -119,3 +122,14 @@ test(
     assert.match(await page.getByRole('alert').textContent(), /revision is used up/);
   },
 );
+
+test('a loaded garden has its ends in the open, and says so', needsChromium, async (context) => {
+  const page = await openDemo(context);
+  await page.getByLabel('Layout').selectOption('Hedge maze');
+  const maze = JSON.stringify(await downloadSnapshot(page));
+  await pick(page, maze);
+  await waitFor(page, 'status', /they stay where they were.*found/);
+  await page.getByLabel('Layout').selectOption('Kitchen garden');
+  await pick(page, maze);
+  await waitFor(page, 'status', /the start moved to the nearest open cell.*found/);
+});

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { needsChromium } from '../support/browser/chromium.js';
 import { chooseTool, DESKTOP, openDemo, PHONE, statusOf } from '../support/browser/demo.js';
+import { coloursOn } from '../support/browser/pixels.js';
 import { Wayfinder } from '../support/grid/library.js';
 import { allLabels, cell, centreOf, downloadSnapshot, labelOf } from './garden-page.js';
 
@@ -24,7 +25,7 @@ test(
     const { cost, visited, cells } = grid.findPath({ x: 1, z: 8 }, { x: 10, z: 1 });
     assert.match(
       await statusOf(page),
-      new RegExp(`found · cost ${cost.toFixed(2)} · visited ${visited} · revision 1`),
+      new RegExp(`found · cost ${(cost / 1.35).toFixed(2)} · visited ${visited} · revision 1`),
     );
     assert.equal(labels.filter((label) => label.endsWith('on the route')).length, cells.length);
     assert.equal(
@@ -44,7 +45,7 @@ test('a mouse moves the ends, paints by dragging, and erases', needsChromium, as
   await page.mouse.move(from.x, from.y);
   await page.mouse.down();
   await page.mouse.move(to.x + 200, to.y);
-  assert.match(await statusOf(page), /seal off the goal.*unreachable/);
+  assert.match(await statusOf(page), /between the start and the goal.*unreachable/);
   await page.mouse.up();
   await page.mouse.move(from.x, from.y + 60);
   assert.equal((await allLabels(page)).filter((label) => label.includes('planter')).length, 12);
@@ -59,7 +60,7 @@ test('a mouse moves the ends, paints by dragging, and erases', needsChromium, as
   assert.match(await use('Goal', 0, 5), /the goal is in a planter/);
   assert.match(await use('Start', 1, 5), /the start is in a planter/);
   await use('Erase', 0, 5);
-  assert.match(await use('Erase', 1, 5), /found · cost 1.35/);
+  assert.match(await use('Erase', 1, 5), /found · cost 1.00/);
 });
 
 test('the keyboard does it all', needsChromium, async (context) => {
@@ -130,3 +131,52 @@ test(
     assert.match(await statusOf(still), /found/);
   },
 );
+
+test('the cost is the sum of the steps that the map shows', needsChromium, async (context) => {
+  const page = await openDemo(context);
+  await page.getByLabel('Layout').selectOption('Hedge maze');
+  await page.getByLabel('Diagonal steps').selectOption('never');
+  const steps = (await allLabels(page)).filter((label) => /(?<!start), on the route/.test(label));
+  const sum = steps.reduce((total, label) => total + Number(label.match(/cost (\d)/)?.[1] ?? 1), 0);
+  assert.match(await statusOf(page), new RegExp(`cost ${sum}.00`));
+});
+
+test('the page says which end is shut in', needsChromium, async (context) => {
+  const page = await openDemo(context);
+  await page.getByLabel('Layout').selectOption('Sealed goal');
+  assert.match(await statusOf(page), /the goal is shut in/);
+  await page.getByLabel('Layout').selectOption('Hedge maze');
+  await cell(page, 1, 0).click();
+  assert.match(await statusOf(page), /the start is shut in/);
+});
+
+test(
+  'the start can be dragged with any tool, and is never buried',
+  needsChromium,
+  async (context) => {
+    const page = await openDemo(context, '', { ...DESKTOP, reducedMotion: 'reduce' });
+    const planters = async () => (await allLabels(page)).filter((label) => /planter/.test(label));
+    const before = (await planters()).length;
+    await cell(page, 1, 8).click();
+    await cell(page, 1, 8).dragTo(cell(page, 1, 6));
+    assert.match(await labelOf(page, 1, 6), /planter, blocked, start/);
+    assert.equal((await planters()).length, before);
+    assert.ok((await coloursOn(page, cell(page, 1, 6))).get('#1c4fa1').count > 500);
+  },
+);
+
+test('a change of layout can be undone, after a reload too', needsChromium, async (context) => {
+  const page = await openDemo(context);
+  const first = await allLabels(page);
+  await cell(page, 0, 0).dragTo(cell(page, 3, 0));
+  const edited = await allLabels(page);
+  await page.getByLabel('Layout').selectOption('Empty lawn');
+  await page.reload();
+  assert.equal(await page.getByLabel('Layout').inputValue(), 'Empty lawn');
+  await page.keyboard.press('Control+z');
+  assert.deepEqual(await allLabels(page), edited);
+  assert.equal(await page.getByLabel('Layout').inputValue(), 'Kitchen garden');
+  await page.getByRole('button', { name: 'Undo' }).click();
+  assert.deepEqual(await allLabels(page), first);
+  assert.notDeepEqual(edited, first);
+});

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { needsChromium } from '../support/browser/chromium.js';
-import { DESKTOP, openDemo, PHONE, statusOf } from '../support/browser/demo.js';
+import { DESKTOP, openDemo, PHONE, pressKeys, statusOf } from '../support/browser/demo.js';
 import { coloursOn } from '../support/browser/pixels.js';
 
 const AGENT_COLOUR = '#5b2a86';
@@ -93,7 +93,7 @@ test('the settings change the path', needsChromium, async (context) => {
   const intoMud = await figuresOf(page);
   assert.ok(intoMud.cost > intoMud.length + 4);
   await page.getByLabel('Mud').selectOption('wall');
-  assert.match(await statusOf(page), /No path.*Status off-mesh/);
+  assert.match(await statusOf(page), /No path.*the mud counts as a wall.*Status off-mesh/);
   assert.equal((await coloursOn(page)).get(PATH_COLOUR), undefined);
 });
 
@@ -128,4 +128,23 @@ test('a crowd gathers where the agent is sent', needsChromium, async (context) =
   const [first, deadline] = [await meanGap(), Date.now() + 90_000];
   assert.ok(first > 80, `they start ${first} pixels away`);
   while ((await meanGap()) > 0.6 * first) assert.ok(Date.now() < deadline, 'they did not come');
+});
+
+test('the keyboard sends the agent anywhere', needsChromium, async (context) => {
+  const page = await openStill(context);
+  await page.locator('canvas').focus();
+  await pressKeys(page, 'ArrowRight', 5, 'ArrowUp', 14, 'Enter');
+  assert.match(await statusOf(page), /Arrived on the upper floor/);
+  await assertAgentAt(page, UPPER_FLOOR);
+});
+
+test('each failure is given its own cause', needsChromium, async (context) => {
+  const page = await openStill(context);
+  await click(page, UPPER_FLOOR);
+  await page.getByRole('combobox', { name: 'Ramp' }).selectOption('closed');
+  assert.match(await statusOf(page), /No path\. There would be one, but the ramp is closed\./);
+  await page.getByRole('button', { name: 'Start again' }).click();
+  assert.match(await statusOf(page), /Arrived on the ground floor/);
+  await page.getByLabel('Jumping').selectOption('forbidden');
+  assert.match(await statusOf(page), /No path.*but (jumping is forbidden|the ramp is closed)\./);
 });

@@ -86,7 +86,8 @@ grid.setTerrain(
   terrainFromTilemap(map, {
     layers: (layer) => layer.properties.solid === true,
     blocked: (_gid, _col, _row, tile) => tile?.properties.collides === true,
-    area: (_gid, _col, _row, tile) => Number(tile.properties.area ?? 0),
+    cost: (_gid, _col, _row, tile) => tile.properties.cost ?? 1,
+    area: (_gid, _col, _row, tile) => tile.properties.area,
     shapes: getCollisionShapes(map, 'things', { where: (object) => object.class === 'Wall' }),
     thinWalls: 'edges',
   }),

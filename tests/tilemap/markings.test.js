@@ -323,3 +323,61 @@ test('what a small file repeats is limited, and what a large one lists takes lin
     assert.deepEqual([last.class, last.shape.width], ['t29999', 30_000]);
   }
 });
+
+const mapOf = (body, orientation = 'orthogonal') =>
+  `<map orientation="${orientation}" width="3" height="1" tilewidth="16" tileheight="16">${body}</map>`;
+const GROUND = '<layer name="G" width="3" height="1"><data encoding="csv">1,2,1</data></layer>';
+const EXTERNAL = '<tileset firstgid="1" source="a.tsx"/>';
+const TILE_OBJECT = '<objectgroup name="O"><object id="7" gid="1" y="16"/></objectgroup>';
+const tilesetOf = (body) => `<tileset tilewidth="16" tileheight="16">${body}</tileset>`;
+
+test('where shapes are the only walls, tiles still give costs and areas', () => {
+  const { blocked, costs, areas } = terrainFromTilemap(parseTiled(mapOf(GROUND)), {
+    shapes: [{ type: 'rect', x: 32, y: 0, width: 16, height: 16 }],
+    cost: (gid) => gid,
+    area: (gid) => gid + 1,
+  });
+  assert.deepEqual([blocked.join(''), costs.join(''), areas.join('')], ['001', '121', '232']);
+});
+
+test('a graph refuses the options that only terrain has', () => {
+  for (const option of [{ subdivide: 2 }, { thinWalls: 'edges' }]) {
+    const make = () => gridFromTilemap(parseTiled(mapOf(GROUND)), { layers: 'G', ...option });
+    assertRefused(make, 'INVALID_INPUT', /terrainFromTilemap/);
+  }
+});
+
+test("a template that one tile's shapes lack fails nothing else", () => {
+  const tileset = tilesetOf(
+    '<tile id="1" type="Box"><objectgroup><object template="box.tx"/></objectgroup></tile>',
+  );
+  for (const template of [() => undefined, () => '<html/>', () => assert.fail('offline')]) {
+    const resolve = (path) => (path === 'a.tsx' ? tileset : template());
+    const map = parseTiled(mapOf(EXTERNAL + GROUND + TILE_OBJECT), { resolve });
+    assert.equal(getCollisionShapes(map, 'O').length, 1);
+    assert.deepEqual([tileInfo(map, 1).shapes, tileInfo(map, 2).class], [[], 'Box']);
+    assertRefused(() => tileInfo(map, 2).shapes, 'INVALID_INPUT', /box\.tx/);
+    assertRefused(() => getTileShapes(map), 'INVALID_INPUT', /box\.tx/);
+  }
+});
+
+test('an isometric map loads for its tiles, though its objects cannot be read', () => {
+  for (const resolve of [() => '<html/>', async () => '', () => assert.fail('offline')]) {
+    const map = parseTiled(mapOf(EXTERNAL + GROUND + TILE_OBJECT, 'isometric'), { resolve });
+    assert.equal(terrainFromTilemap(map, { layers: 'G' }).blocked.join(''), '111');
+    assertRefused(() => getCollisionShapes(map, 'O'), 'INVALID_INPUT', /object 7.*a\.tsx/);
+  }
+});
+
+test('a file that is gone through thousands of times counts toward the limit each time', () => {
+  const long = 'x'.repeat(200_000);
+  const tiles = Array.from({ length: 2000 }, (_, id) => `<tile id="${id}" type="x"/>`).join('');
+  const instances = `<objectgroup>${'<object template="t"/>'.repeat(8000)}</objectgroup>`;
+  for (const [body, file] of [
+    [EXTERNAL.repeat(4000), tilesetOf(tiles)],
+    [EXTERNAL.repeat(4000), tilesetOf(`<tile id="0" type="${long}"/>`)],
+    [instances, `<template><object name="${long}" width="1"/></template>`],
+  ]) {
+    assertRefused(() => parseTiled(mapOf(body), { resolve: () => file }), 'LIMIT_REACHED');
+  }
+});

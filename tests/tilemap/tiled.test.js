@@ -413,11 +413,9 @@ test("a tile layer's own x and y shift it by whole tiles", () => {
     const place = { x, y, width: 2, height: 2 };
     for (const source of everyForm({}, [{ name: 'a', ...place, gids }]))
       assert.equal(parseTiled(source).tileLayers[0].data.join(''), expected);
-    const { costs } = terrainFromTilemap(handMade({ ...place, data: gids }), {
-      layers: 'a',
-      cost: (gid) => gid + 1,
-    });
-    assert.equal(costs.map((cost) => cost - 1).join(''), expected);
+    // An engine's layer has its place in pixels there.
+    const { blocked } = terrainFromTilemap(handMade({ ...place, data: gids }), { layers: 'a' });
+    assert.equal(blocked.join(''), '110110');
   }
   const chunked = { name: 'a', x: 5, y: -3, chunks: [{ x: -2, y: 0, width: 2, height: 2, gids }] };
   for (const source of everyForm({ infinite: 1 }, [chunked])) {

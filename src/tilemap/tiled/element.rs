@@ -122,9 +122,10 @@ impl Element {
         }
     }
 
-    /// How many elements and fields it holds, at any depth.
-    pub fn node_count(&self) -> usize {
-        self.fields.len() + self.children.iter().map(|child| 1 + child.node_count()).sum::<usize>()
+    /// The work of reading it: one for each element and field at any depth, and for each 8 characters.
+    pub fn weight(&self) -> usize {
+        let fields = self.fields.iter().map(|(_, value)| 1 + value.len() / 8);
+        fields.chain(self.children.iter().map(|child| 1 + child.weight())).sum()
     }
 
     pub fn append_content(&mut self, text: &str) -> Result<()> {

@@ -9,7 +9,7 @@ use super::types::{MapObject, ObjectLayer, Properties};
 use crate::base::error::Result;
 use crate::base::memory::{self, Growable};
 use crate::tilemap::shapes::{Affine, Shape, ShapeBox, Vertex};
-use crate::tilemap::{GID_MASK, Projection};
+use crate::tilemap::{GID_MASK, Orientation, Projection};
 
 pub struct ObjectReader<'a, 'b, 'c, 'd> {
     pub projection: &'a Projection,
@@ -52,6 +52,7 @@ impl ObjectReader<'_, '_, '_, '_> {
             y,
             shape: None,
             missing_file: None,
+            fault: None,
         };
         let added = template
             .as_ref()
@@ -59,11 +60,16 @@ impl ObjectReader<'_, '_, '_, '_> {
             .and_then(|_| self.add_shape(object, offset, &mut read));
         match added {
             Ok(()) => {}
-            Err(Lack::Missing(path)) => read.missing_file = Some(path),
-            Err(Lack::Refused(error)) => return Err(error),
+            // Released programs load other maps for their tile layers, whatever their objects need.
+            Err(Lack::Refused(error))
+                if self.projection.frame.orientation == Orientation::Orthogonal =>
+            {
+                return Err(error);
+            }
+            Err(lack) => (read.missing_file, read.fault) = lack.deferred()?,
         }
         object.add_properties(&mut read.properties, self.context.work)?;
-        let missing = read.missing_file.as_ref().map_or(0, String::len);
+        let missing = read.missing_file.as_ref().or(read.fault.as_ref()).map_or(0, String::len);
         self.context.work.charge(read.name.len() + read.class.len() + missing)?;
         Ok(read)
     }

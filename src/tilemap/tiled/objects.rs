@@ -4,7 +4,7 @@ use super::element::{Element, parse_number, quoted};
 use super::files::{FileCache, resolve_path};
 use super::types::Properties;
 use super::work::{PER_VERTEX, Work};
-use crate::base::error::{Error, Result, error};
+use crate::base::error::{Error, Result, WayfinderErrorCode, error};
 use crate::base::memory::{Growable, OutOfMemory};
 use crate::tilemap::shapes::{
     Affine, Shape, ShapeBox, ShapeOutline, Vertex, capsule_in, transformed,
@@ -21,6 +21,19 @@ pub enum Lack {
     /// The path of a file.
     Missing(String),
     Refused(Error),
+}
+
+impl Lack {
+    /// As the fields `missing_file` and `fault`, so that only the calls that need the rest fail. A limit cannot wait.
+    pub fn deferred(self) -> Result<(Option<String>, Option<String>)> {
+        match self {
+            Self::Missing(path) => Ok((Some(path), None)),
+            Self::Refused(error) if error.code == WayfinderErrorCode::InvalidInput => {
+                Ok((None, Some(error.to_string())))
+            }
+            Self::Refused(error) => Err(error),
+        }
+    }
 }
 
 impl From<Error> for Lack {
@@ -65,8 +78,7 @@ impl Template {
             .iter()
             .position(|child| child.name == "object")
             .ok_or_else(lacks_object)?;
-        let Element { children, fields, .. } = &file.children[object];
-        work.charge(file.children.len() + children.len() + fields.len())?;
+        work.charge(file.children.len() + file.children[object].weight())?;
         Ok(Some(Self { path, file, object }))
     }
 }
@@ -134,7 +146,7 @@ impl<'a> Object<'a> {
     pub fn add_properties(self, all: &mut Properties, work: &mut Work) -> Result<()> {
         for source in self.sources().rev() {
             let properties = Properties::of(source)?;
-            work.charge(source.children("properties").map(Element::node_count).sum())?;
+            work.charge(source.children("properties").map(Element::weight).sum())?;
             work.charge_for(&properties)?;
             all.append(properties)?;
         }

@@ -4,11 +4,11 @@ use super::element::{Element, quoted};
 use super::files::FileCache;
 use super::objects::{Lack, Object, Template};
 use super::types::{Properties, PropertyValue, Tile, Tileset};
-use super::work::Work;
+use super::work::{PER_TILE, Work};
 use crate::base::error::{Result, error};
 use crate::base::memory::{self, AllocResult, Growable};
 use crate::base::sort::sort_by_key;
-use crate::tilemap::shapes::{Affine, Vertex, transformed};
+use crate::tilemap::shapes::{Affine, Shape, Vertex, transformed};
 use crate::tilemap::{Frame, Orientation, Projection};
 
 const ALIGNMENTS: [&str; 9] = [
@@ -81,6 +81,7 @@ impl TilesetContents {
             sizes: Vec::new(),
             anchor: Vertex { x: (index % 3) as f64 / 2.0, y: (index / 3) as f64 / 2.0 },
         };
+        context.work.charge(element.text("name").map_or(0, str::len))?;
         let tiles = contents.read_tiles(element, path, context)?;
         if tiles.iter().any(|tile| !tile.shapes.is_empty()) {
             let offset = element
@@ -112,11 +113,8 @@ impl TilesetContents {
         for (id, tile) in listed.chain(keyed.map(|tile| (&*tile.name, tile))) {
             let (id, size) = (parse_id(id)?, size_of_image(tile)?.unwrap_or(self.size));
             self.count = self.count.max(id.saturating_add(1));
-            let mut read =
-                read_tile(tile, (path, &grid), size, context).map_err(|lack| match lack {
-                    Lack::Refused(error) => Lack::Refused(error.about(format!("the tile {id}"))),
-                    missing => missing,
-                })?;
+            let mut read = read_tile(tile, (path, &grid), size, context)
+                .map_err(|error| error.about(format!("the tile {id}")))?;
             if size != self.size {
                 self.sizes.try_push((id, size))?;
                 (read.width, read.height) =
@@ -129,6 +127,8 @@ impl TilesetContents {
         {
             for (id, properties) in Properties::from_json(record)?.0 {
                 if let PropertyValue::Class(properties) = properties {
+                    context.work.charge(PER_TILE)?;
+                    context.work.charge_for(&properties)?;
                     tiles.try_push(Tile { id: parse_id(&id)?, properties, ..Tile::default() })?;
                 }
             }
@@ -138,9 +138,14 @@ impl TilesetContents {
     }
 }
 
+fn is_marked(tile: &Tile) -> bool {
+    let lacks_shapes = tile.missing_file.is_some() || tile.fault.is_some();
+    lacks_shapes || tile.class.len() + tile.properties.0.len() + tile.shapes.len() > 0
+}
+
 /// A later entry for an id adds its properties to the first.
 fn merged_by_id(mut tiles: Vec<Tile>) -> AllocResult<Vec<Tile>> {
-    tiles.retain(|tile| tile.class.len() + tile.properties.0.len() + tile.shapes.len() > 0);
+    tiles.retain(is_marked);
     let mut order = memory::collected((0..tiles.len()).map(|index| (tiles[index].id, index)))?;
     sort_by_key(&mut order, |&entry| entry);
     let mut merged: Vec<Tile> = memory::with_capacity(tiles.len())?;
@@ -193,10 +198,29 @@ fn collision_grid(tileset: &Element, size: Vertex) -> Result<Projection> {
 
 fn read_tile(
     tile: &Element,
+    place: (&str, &Projection),
+    size: Vertex,
+    context: &mut Context,
+) -> Result<Tile> {
+    let class = memory::copied(tile.class().unwrap_or_default())?;
+    let mut read = Tile { class, properties: Properties::of(tile)?, ..Tile::default() };
+    match read_shapes(tile, place, size, context) {
+        Ok(shapes) => read.shapes = shapes,
+        Err(lack) => (read.missing_file, read.fault) = lack.deferred()?,
+    }
+    let lack = read.missing_file.as_ref().or(read.fault.as_ref()).map_or(0, String::len);
+    let records = usize::from(is_marked(&read)) + read.shapes.len();
+    context.work.charge(records * PER_TILE + read.class.len() + lack)?;
+    context.work.charge_for(&read.properties)?;
+    Ok(read)
+}
+
+fn read_shapes(
+    tile: &Element,
     (path, grid): (&str, &Projection),
     size: Vertex,
     context: &mut Context,
-) -> Result<Tile, Lack> {
+) -> Result<Vec<Shape>, Lack> {
     let mut shapes = Vec::new();
     for own in tile.children("objectgroup").flat_map(|group| group.children("object")) {
         let template = Template::of(own, path, context.files, context.work)?;
@@ -210,8 +234,5 @@ fn read_tile(
         }
         shapes.try_push(shape)?;
     }
-    let class = memory::copied(tile.class().unwrap_or_default())?;
-    let properties = Properties::of(tile)?;
-    context.work.charge_for(&properties)?;
-    Ok(Tile { class, properties, shapes, ..Tile::default() })
+    Ok(shapes)
 }

@@ -8,7 +8,7 @@ use super::files::resolve_path;
 use super::objects::{Lack, Template};
 use super::tileset::{Context, TilesetContents};
 use super::types::Tileset;
-use crate::base::error::{Error, Result, WayfinderErrorCode, error};
+use crate::base::error::{Error, Result, error};
 use crate::base::memory::{self, Growable};
 use crate::base::sort::sort_by_key;
 use crate::tilemap::GID_MASK;
@@ -145,16 +145,10 @@ impl<'a> Tilesets<'a> {
                 .transpose()?;
             let public = match entry.contents {
                 Some(Ok(contents)) => contents.public,
-                Some(Err(Lack::Refused(error)))
-                    if error.code != WayfinderErrorCode::InvalidInput =>
-                {
-                    return Err(error.about("A tileset".into()));
-                }
-                Some(Err(Lack::Refused(error))) => {
-                    Tileset { name, fault: Some(error.to_string()), ..Tileset::default() }
-                }
-                Some(Err(Lack::Missing(path))) => {
-                    Tileset { name, missing_file: Some(path), ..Tileset::default() }
+                Some(Err(lack)) => {
+                    let (missing_file, fault) =
+                        lack.deferred().map_err(|error| error.about("A tileset".into()))?;
+                    Tileset { name, missing_file, fault, ..Tileset::default() }
                 }
                 None => continue,
             };
@@ -181,6 +175,6 @@ fn read_file(path: &str, context: &mut Context) -> Result<TilesetContents, Lack>
         return Err(error!(InvalidInput, "the file ", quoted(path), " is not a tileset.").into());
     }
     // A map may list one file many times.
-    context.work.charge(file.node_count())?;
+    context.work.charge(file.weight())?;
     TilesetContents::read(&file, path, context)
 }

@@ -168,6 +168,10 @@ pub struct MapObject {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(optional)]
     pub missing_file: Option<String>,
+    /// What else kept its shape from being read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub fault: Option<String>,
 }
 
 /// Whether a tile is drawn at its own size, or at the map's.
@@ -239,6 +243,7 @@ pub struct Tileset {
 
 /// What is marked on one tile of a tileset.
 #[derive(Debug, Default, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Tile {
     /// From 0 within its tileset.
     pub id: u32,
@@ -256,4 +261,12 @@ pub struct Tile {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(optional)]
     pub height: Option<f64>,
+    /// The template that its shapes depend on, if that could not be had.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub missing_file: Option<String>,
+    /// What else kept its shapes from being read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub fault: Option<String>,
 }

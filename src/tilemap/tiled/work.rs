@@ -8,6 +8,9 @@ use crate::tilemap::MAX_VERTICES;
 /// Work is counted in elements or characters read. A vertex costs this many, and a property's value twice that.
 pub const PER_VERTEX: usize = 16;
 
+/// A tile with marks, and each of its shapes, becomes several JavaScript objects.
+pub const PER_TILE: usize = 16 * PER_VERTEX;
+
 #[derive(Default)]
 pub struct Work(usize);
 

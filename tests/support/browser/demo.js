@@ -43,3 +43,11 @@ export function statusOf(page) {
 export function chooseTool(page, name) {
   return page.getByRole('radio', { name }).check();
 }
+
+/** A number after a key says how many times to press it. */
+export async function pressKeys(page, ...keys) {
+  for (const [index, key] of keys.entries()) {
+    if (typeof key === 'string') await page.keyboard.press(key);
+    else for (let count = 1; count < key; count++) await page.keyboard.press(keys[index - 1]);
+  }
+}

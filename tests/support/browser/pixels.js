@@ -1,9 +1,9 @@
 // What a page's canvas shows. It is read from a screenshot, since WebGL drops a frame once shown.
 
 /** Maps each colour, such as `#a8324a`, to its count of pixels and their centre on the screen. */
-export async function coloursOn(page) {
+export async function coloursOn(page, area = page.locator('canvas')) {
   await page.evaluate(() => new Promise(requestAnimationFrame));
-  const box = await page.locator('canvas').boundingBox();
+  const box = await area.boundingBox();
   const screenshot = await page.screenshot({ clip: box, scale: 'css' });
   const { width, encoded } = await page.evaluate(
     async (source) => {
