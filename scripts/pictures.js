@@ -1,9 +1,13 @@
-// Draws the pictures in docs/, from the library's own output. With `--drawings` it takes no photographs.
+// Draws the pictures in docs/pictures/, from the library's own output. With `--drawings` it takes no photographs.
 
 import { photograph } from './pictures/demos.js';
+import { drawGrids } from './pictures/grids.js';
 import { drawMaps } from './pictures/maps.js';
-import { drawOutlines } from './pictures/navmeshes.js';
+import { drawNavmeshes } from './pictures/navmeshes.js';
+import { drawTilemaps } from './pictures/tilemaps.js';
 
-drawOutlines();
+drawGrids();
+drawTilemaps();
+drawNavmeshes();
 await drawMaps();
 if (!process.argv.includes('--drawings')) await photograph();

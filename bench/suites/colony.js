@@ -1,5 +1,5 @@
 // A colony game: units that walk to their jobs while buildings go up, with a few milliseconds a frame
-// for routes. `walk` and `plan` are the loop of docs/changing-worlds.md.
+// for routes. `walk` and `plan` are the loop of docs/guides/changing-worlds.md.
 
 import { median } from '../lib/measure.js';
 import { duration, ratio, row, table } from '../lib/report.js';

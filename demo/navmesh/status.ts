@@ -8,7 +8,9 @@ import { MUD_AREA, RAMP_AREA, UPPER_HEIGHT } from './layout.js';
 
 const SAME_HEIGHT: number = 0.01;
 const SHUT_AREAS: Readonly<Record<number, string>> = {
-[MUD_AREA]: 'the mud counts as a wall', [RAMP_AREA]: 'the ramp is closed' };
+  [MUD_AREA]: 'the mud counts as a wall',
+  [RAMP_AREA]: 'the ramp is closed',
+};
 
 function placeOf({ y }: Point): string {
   if (y < SAME_HEIGHT) return 'the ground floor';

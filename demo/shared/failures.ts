@@ -3,7 +3,10 @@
 import type { Explanation } from '@cranberry-forge/wayfinder/navmesh';
 
 /** `shutAreas` says why each area is excluded. The only links of the demos are drops and jumps. */
-export function describeFailure(explanation: Explanation, shutAreas: Readonly<Record<number, string>> = {}): string {
+export function describeFailure(
+  explanation: Explanation,
+  shutAreas: Readonly<Record<number, string>> = {},
+): string {
   const { reason, areas = [], linkKinds = [], distance = 0, message } = explanation;
   if (reason === 'start-off-mesh') return 'The start is too far from any ground.';
   if (reason === 'goal-off-mesh') return 'The goal is too far from ground that can be stood on.';

@@ -6,17 +6,9 @@ import { pathToFileURL } from 'node:url';
 import { HexGrid } from '@cranberry-forge/wayfinder/hex';
 import { Planet } from '@cranberry-forge/wayfinder/planet';
 import { ROOT } from '../lib/shell.js';
-import { COLOURS, dot, label, line, polygon, route, save, square } from './svg.js';
+import { COLOURS, cellsOf, dot, label, line, polygon, route, save, square } from './svg.js';
 
 /** @typedef {{ x: number, z: number }} Cell */
-
-/** @param {{ width: number, height: number }} size */
-function cellsOf({ width, height }) {
-  return Array.from({ length: width * height }, (_, index) => ({
-    x: index % width,
-    z: Math.floor(index / width),
-  }));
-}
 
 /**
  * @param {HexGrid} board
@@ -116,7 +108,7 @@ function drawLayouts() {
 
 /** The level and its graph come from the manual's own recipe. */
 async function drawPlatformer() {
-  const page = readFileSync(join(ROOT, 'docs', 'graph.md'), 'utf8');
+  const page = readFileSync(join(ROOT, 'docs', 'guides', 'graph.md'), 'utf8');
   const file = join(ROOT, 'target', 'platformer.js');
   mkdirSync(join(ROOT, 'target'), { recursive: true });
   writeFileSync(file, page.match(/^\/\/ platformer\.js\n.*?(?=^```)/ms)?.[0] ?? '');

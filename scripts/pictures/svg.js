@@ -18,6 +18,20 @@ export const COLOURS = {
   goal: '#c2410c',
 };
 
+/** @param {{ width: number, height: number }} size */
+export function cellsOf({ width, height }) {
+  return Array.from({ length: width * height }, (_, index) => ({
+    x: index % width,
+    z: Math.floor(index / width),
+  }));
+}
+
+/**
+ * A point of the world, seen from above.
+ * @param {{ x: number, z: number }} point
+ */
+export const fromAbove = ({ x, z }) => ({ x, y: z });
+
 /** @param {number} value */
 const short = (value) => Number(value.toFixed(1));
 
@@ -65,7 +79,7 @@ export function route(points) {
 }
 
 /**
- * Writes a picture that is 720 wide into docs/.
+ * Writes a picture that is 720 wide into docs/pictures/.
  * @param {string} name
  * @param {string} title
  * @param {number} height
@@ -81,5 +95,8 @@ export function save(name, title, height, parts, background = 'white') {
     parts,
     '</svg>\n',
   ];
-  writeFileSync(join(ROOT, 'docs', `${name}.svg`), all.flat(9).filter(Boolean).join('\n'));
+  writeFileSync(
+    join(ROOT, 'docs', 'pictures', `${name}.svg`),
+    all.flat(9).filter(Boolean).join('\n'),
+  );
 }

@@ -1,4 +1,4 @@
-//! The part of a binary save that the maps of cells share: the terrain. See `docs/saves.md`.
+//! The part of a binary save that the maps of cells share: the terrain. See `docs/reference/saves.md`.
 
 use super::{CellLayer, DiagonalPolicy, Layout, Links, Terrain, check_revision, check_weight};
 use crate::base::bits::{Bits, low_bits};

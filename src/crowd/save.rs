@@ -1,4 +1,4 @@
-//! A crowd's binary save: a list of floats, whose order `docs/saves.md` leaves to this file.
+//! A crowd's binary save: a list of floats, whose order `docs/reference/saves.md` leaves to this file.
 //!
 //! One function for each record both writes and reads it, so the two cannot drift apart.
 

@@ -1,4 +1,4 @@
-//! A graph's binary save. Its layout is documented in `docs/saves.md`.
+//! A graph's binary save. Its layout is documented in `docs/reference/saves.md`.
 
 use super::network::{Network, check_id, removed};
 use super::{EdgeOptions, Graph};

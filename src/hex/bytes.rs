@@ -1,4 +1,4 @@
-//! A hex board's binary save. Its layout is documented in `docs/saves.md`.
+//! A hex board's binary save. Its layout is documented in `docs/reference/saves.md`.
 
 use super::axial::SIDES;
 use super::{HexConfig, HexGrid, HexLayout, HexOptions};

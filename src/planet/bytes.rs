@@ -1,4 +1,4 @@
-//! The planet's binary save. Its layout is documented in `docs/saves.md`.
+//! The planet's binary save. Its layout is documented in `docs/reference/saves.md`.
 
 use super::cube::Cube;
 use super::{Planet, PlanetConfig, PlanetOptions};

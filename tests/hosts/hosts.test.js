@@ -14,7 +14,7 @@ import { ROWS } from '../support/robustness/calls/table.js';
 import { usualOutcome, validOutcome } from '../support/robustness/outcomes.js';
 
 const PINNED = readFileSync(new URL('../fixtures/scenario.hash', import.meta.url), 'utf8').trim();
-const RECIPES = readPage('docs/hosts.md').files;
+const RECIPES = readPage('docs/reference/hosts.md').files;
 
 const SCENARIO = {
   'scenario.js': readFileSync(new URL('../determinism/scenario.js', import.meta.url)),

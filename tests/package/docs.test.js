@@ -20,7 +20,7 @@ const HTML =
 
 /** Keeps what a game logs, less the banners of engines. */
 const LISTENER = `globalThis.printed = [];
-  console.log = (...values) => String(values[0]).includes('%c') || printed.push(values.join(' '));`;
+  console.log = (...values) => /%c|^BJS/.test(values[0]) || printed.push(values.join(' '));`;
 
 function anchorsIn(path) {
   const slug = (heading) =>
@@ -76,6 +76,14 @@ for (const page of PAGES) {
     assert.deepEqual(captures(text, /\]\((?!https?:)([^)]+)/g).filter(isBroken), []);
   });
 }
+
+test('the README leads to every page of the manual', () => {
+  const links = captures(readPage('README.md').text, /\]\((docs[^)#]+)/g);
+  assert.deepEqual(
+    PAGES.slice(1).filter((page) => !links.includes(page)),
+    [],
+  );
+});
 
 test('the terminal example draws a route', () => {
   const source = readFileSync(join(ROOT, 'demo', 'terminal.js'));

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { binariesOf, ENTRIES, packageExports } from '../../scripts/entries.js';
@@ -28,14 +28,6 @@ test('the folders of every entry exist', () => {
     folders.filter((folder) => !existsSync(join(ROOT, folder))),
     [],
   );
-});
-
-test('the docs give the budget of every entry', () => {
-  const page = readFileSync(join(ROOT, 'docs', 'performance.md'), 'utf8');
-  for (const { subpath, budget } of ENTRIES) {
-    const label = subpath ? `\`${subpath}\`` : 'Main';
-    assert.match(page, new RegExp(`^\\| ${label} \\|.*\\| ${budget / 1000} kB \\|$`, 'm'));
-  }
 });
 
 for (const script of ['scripts/build.js', 'scripts/test.js']) {

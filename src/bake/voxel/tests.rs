@@ -8,7 +8,7 @@ const RADIUS: f64 = 0.4;
 const HEIGHT: f64 = 1.8;
 const CLIMB: f64 = 0.4;
 
-/// In cells: the most that the mesh may take from the clearance, as `docs/baking.md` has it.
+/// In cells: the most that the mesh may take from the clearance, as `docs/guides/baking.md` has it.
 const CLEARANCE_ERROR: f64 = 0.5;
 
 fn scenes(usual: u64) -> std::ops::Range<u64> {

@@ -1,4 +1,4 @@
-//! The grid's binary save. Its layout is documented in `docs/saves.md`.
+//! The grid's binary save. Its layout is documented in `docs/reference/saves.md`.
 
 use super::restore_link;
 use crate::base::error::Result;

@@ -1,4 +1,4 @@
-//! The mesh's binary save. Its layout is documented in `docs/saves.md`.
+//! The mesh's binary save. Its layout is documented in `docs/reference/saves.md`.
 
 use crate::base::check::{self, MAX_SAFE_INTEGER};
 use crate::base::error::Result;

@@ -9,7 +9,7 @@ import { generateSoloNavMesh } from 'recast-navigation/generators';
 import { project, ROOT } from '../package/consumer.js';
 
 async function importRecipe() {
-  const page = readFileSync(join(ROOT, 'docs', 'navmesh-sources.md'), 'utf8');
+  const page = readFileSync(join(ROOT, 'docs', 'guides', 'navmesh-sources.md'), 'utf8');
   const [source] = page.match(/^\/\/ from-recast\.js\n.*?(?=^```)/ms);
   return import(pathToFileURL(join(project({ 'recipe.js': source }), 'recipe.js')).href);
 }
