@@ -12,6 +12,8 @@ import { type Colouring, findIslands, numberIslands } from './islands.js';
 import { showStatus } from './status.js';
 import { World, type WorldState } from './world.js';
 
+type State = [mode: string, colouring: string, world: WorldState];
+
 const modeSelect: HTMLSelectElement = element('#mode');
 const colouringSelect: HTMLSelectElement = element('#colouring');
 
@@ -74,8 +76,9 @@ function connect(viewer: Viewer): void {
   pickToolsByDigit();
   refresh();
   keepHistory('planet', {
-    capture: (): WorldState => world.capture(),
-    restore(state: WorldState): void {
+    capture: (): State => [modeSelect.value, colouringSelect.value, world.capture()],
+    restore([mode, colouring, state]: State): void {
+      [modeSelect.value, colouringSelect.value] = [mode, colouring];
       world.restore(state);
       refresh();
     },
