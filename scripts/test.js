@@ -46,7 +46,9 @@ function listSkips() {
 }
 
 function testWasm() {
-  const wasmTest = ['test', '--locked', '--target', WASM_TARGET, '--test', 'wasm'];
+  // These few tests are over long before an optimiser would be.
+  const unoptimised = ['--config', 'profile.dev.package.wayfinder.opt-level=0'];
+  const wasmTest = ['test', '--locked', ...unoptimised, '--target', WASM_TARGET, '--test', 'wasm'];
   announce('wasm-bindgen-test in Node');
   run('cargo', wasmTest, { stdio });
   if (!chromiumPath || !chromedriverPath) return;

@@ -1,5 +1,6 @@
 //! Levels made in an editor: Tiled files, where their tiles lie, and which cells a shape covers.
 
+mod affine;
 mod projection;
 pub mod shapes;
 mod tile_shapes;

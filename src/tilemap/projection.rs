@@ -3,9 +3,10 @@
 //! The two are the same but on an isometric or an oblique map. There a cell is a rectangle in map pixels,
 //! which a linear map takes to the screen. The figures are those of Tiled's own renderers.
 
-use super::shapes::{Affine, Vertex};
+use super::affine::Affine;
 use crate::base::check::{self, MAX_SAFE_INTEGER};
 use crate::base::error::{Result, error};
+use crate::shapes::Vertex;
 use serde::Serialize;
 use strum::VariantArray;
 use tsify::Tsify;

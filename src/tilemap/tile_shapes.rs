@@ -1,6 +1,7 @@
 //! Puts the shapes that are drawn on tiles wherever those tiles are placed, as Tiled draws their images.
 
-use super::shapes::{Affine, Shape, ShapeBox, Vertex, transformed};
+use super::affine::{Affine, transformed};
+use super::shapes::{Shape, ShapeBox, Vertex};
 use super::tiled::{FillMode, TileRenderSize};
 use super::{GID_MASK, MAX_VERTICES, Orientation, Projection};
 use crate::base::check;

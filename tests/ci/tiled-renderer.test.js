@@ -123,14 +123,14 @@ for (const orientation of ORIENTATIONS) {
   });
 }
 
-// No ellipse is among them, because Tiled 1.8 draws one outside its own box here.
+// No ellipse is among them, because Tiled 1.8 draws one outside its own box here. They lie apart, because it gives each a shadow.
 test('on an isometric map, objects are turned on the screen', () => {
   const box = { width: 130, height: 70, rotation: 40 };
   const objects = [
     tag('object', { x: 100, y: 150, ...box }),
     tag(
       'object',
-      { x: 200, y: 350, rotation: 200 },
+      { x: 260, y: 460, rotation: 200 },
       tag('polygon', { points: '0,0 90,10 30,120' }),
     ),
   ];
@@ -142,7 +142,8 @@ test('on an isometric map, objects are turned on the screen', () => {
   assertAlike(
     tmx({ ...GRID, orientation: 'isometric' }, layer),
     (map) => getCollisionShapes(map, 'o'),
-    5,
+    // Tiled draws a dot on a polygon's first vertex.
+    7,
   );
 });
 

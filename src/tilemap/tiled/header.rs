@@ -5,7 +5,8 @@ use super::tiles::Extent;
 use super::types::{ObjectLayer, ParsedTilemap, Properties};
 use crate::base::error::{Result, error};
 use crate::base::memory;
-use crate::tilemap::shapes::{Vertex, bounds_of};
+use crate::tilemap::affine::bounds_of;
+use crate::tilemap::shapes::Vertex;
 use crate::tilemap::{Frame, Orientation, Projection, StaggerAxis};
 
 const ORIENTATIONS: [&str; 5] = ["orthogonal", "isometric", "oblique", "staggered", "hexagonal"];

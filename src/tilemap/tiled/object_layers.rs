@@ -8,7 +8,8 @@ use super::tilesets::Tilesets;
 use super::types::{MapObject, ObjectLayer, Properties};
 use crate::base::error::Result;
 use crate::base::memory::{self, Growable};
-use crate::tilemap::shapes::{Affine, Shape, ShapeBox, Vertex};
+use crate::tilemap::affine::Affine;
+use crate::tilemap::shapes::{Shape, ShapeBox, Vertex};
 use crate::tilemap::{GID_MASK, Orientation, Projection};
 
 pub struct ObjectReader<'a, 'b, 'c, 'd> {

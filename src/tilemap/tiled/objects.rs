@@ -6,9 +6,8 @@ use super::types::Properties;
 use super::work::{PER_VERTEX, Work};
 use crate::base::error::{Error, Result, WayfinderErrorCode, error};
 use crate::base::memory::{Growable, OutOfMemory};
-use crate::tilemap::shapes::{
-    Affine, Shape, ShapeBox, ShapeOutline, Vertex, capsule_in, transformed,
-};
+use crate::tilemap::affine::{Affine, capsule_in, transformed};
+use crate::tilemap::shapes::{Shape, ShapeBox, ShapeOutline, Vertex};
 use crate::tilemap::{GID_MASK, Projection};
 use std::rc::Rc;
 

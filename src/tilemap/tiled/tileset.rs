@@ -8,7 +8,8 @@ use super::work::{PER_TILE, Work};
 use crate::base::error::{Result, error};
 use crate::base::memory::{self, AllocResult, Growable};
 use crate::base::sort::sort_by_key;
-use crate::tilemap::shapes::{Affine, Shape, Vertex, transformed};
+use crate::tilemap::affine::{Affine, transformed};
+use crate::tilemap::shapes::{Shape, Vertex};
 use crate::tilemap::{Frame, Orientation, Projection};
 
 const ALIGNMENTS: [&str; 9] = [

@@ -8,7 +8,9 @@ import { ROOT } from '../../../scripts/lib/shell.js';
 export function readSources(folder) {
   const paths = readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' })
     .map((path) => path.replaceAll('\\', '/'))
-    .filter((path) => /\.(rs|ts|js)$/.test(path) && !/(^|\/)(generated|target)\//.test(path));
+    .filter(
+      (path) => /\.(rs|ts|js)$/.test(path) && !/(^|\/)(generated|target|node_modules)\//.test(path),
+    );
   const read = (path) => readFileSync(join(ROOT, folder, path), 'utf8');
   return Object.fromEntries(paths.sort().map((path) => [path, read(path)]));
 }

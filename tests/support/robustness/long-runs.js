@@ -225,7 +225,8 @@ export const DROPPED = {
     const { mesh } = makeMesh(64);
     const path = mesh.findPath(NEAR, FAR);
     return {
-      rounds: 40_000,
+      // Resident memory levels off only after some 40,000.
+      rounds: 160_000,
       make: () => mesh.corridor(path),
       read: (corridor) => corridor.areas(),
     };

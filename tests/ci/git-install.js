@@ -1,3 +1,5 @@
+// It builds the whole package again, so .ci/run starts it early, and not with the other tests.
+
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
