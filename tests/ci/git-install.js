@@ -1,4 +1,4 @@
-// It builds the whole package again, so .ci/run starts it early, and not with the other tests.
+// It builds the whole package again, so .ci/run starts it early, before there is a dist/.
 
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
@@ -7,7 +7,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { NAME, ROOT, runNode } from '../support/package/consumer.js';
+import { ROOT } from '../../scripts/lib/shell.js';
+
+const NAME = '@cranberry-forge/wayfinder';
 
 test('the committed repository installs from git, and builds itself', (context) => {
   const folder = mkdtempSync(join(tmpdir(), 'wayfinder-git-'));
@@ -16,5 +18,6 @@ test('the committed repository installs from git, and builds itself', (context) 
   execFileSync('npm', ['install', `git+${pathToFileURL(ROOT)}`], { cwd: folder });
 
   const program = `new (require('${NAME}').Wayfinder)({ width: 5, height: 1 }).findPath({ x: 0, z: 0 }, { x: 4, z: 0 }).cost`;
-  assert.equal(runNode(['--print', program], folder), '4');
+  const printed = execFileSync(process.execPath, ['--print', program], { cwd: folder });
+  assert.equal(String(printed).trim(), '4');
 });

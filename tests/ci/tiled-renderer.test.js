@@ -74,7 +74,8 @@ function assertAlike(source, shapesOf, slack = 1.5) {
     return map.orientation === 'isometric' ? { x: y + across, y: y - across } : { x, y };
   };
   const covers = (x, y) => shapes.some((shape) => holds(shape, toMap(x + 0.5, y + 0.5), 0));
-  const around = [-slack, 0, slack].flatMap((x) => [-slack, 0, slack].map((y) => [x, y]));
+  const shifts = [-1, -0.5, 0, 0.5, 1].map((share) => share * slack);
+  const around = shifts.flatMap((x) => shifts.map((y) => [x, y]));
   let lit = 0;
   for (let y = 0; y < height; y += 3) {
     for (let x = 0; x < width; x += 3) {
@@ -143,7 +144,7 @@ test('on an isometric map, objects are turned on the screen', () => {
     tmx({ ...GRID, orientation: 'isometric' }, layer),
     (map) => getCollisionShapes(map, 'o'),
     // Tiled draws a dot on a polygon's first vertex.
-    7,
+    6,
   );
 });
 
