@@ -1,10 +1,10 @@
 // Connects the page's controls to the baker, the crates and the route.
 
-import type { BakeOptions } from '@cranberry-forge/wayfinder/bake';
 import type { Explanation, Path, Point } from '@cranberry-forge/wayfinder/navmesh';
 import type { ScreenPoint } from '../shared/cursor.js';
 import { describeFailure } from '../shared/failures.js';
 import { onGesture } from '../shared/gestures.js';
+import { keepHistory } from '../shared/history.js';
 import {
   chosenTool,
   counted,
@@ -15,34 +15,24 @@ import {
 } from '../shared/page.js';
 import { Viewer } from '../shared/viewer.js';
 import { JobRunner } from './jobs.js';
+import {
+  bakeOptions,
+  chosenSettings,
+  labelSliders,
+  type Settings,
+  showSettings,
+} from './settings.js';
 import { Stage } from './stage.js';
 import type { Baked, Level } from './worker.js';
-import { World } from './world.js';
+import { arePlaces, type Places, World } from './world.js';
+
+/** The level's name, the agent, and where things stand on each level that has been edited. */
+type State = [string, Settings, [string, Places][]];
 
 const levelSelect: HTMLSelectElement = element('#level');
 const fileInput: HTMLInputElement = element('[type=file]');
 const progressBar: HTMLProgressElement = element('progress');
 const ownLevel: HTMLOptionElement = new Option();
-
-function control(name: string): HTMLInputElement {
-  return element(`[name=${name}]`);
-}
-
-function chosenOptions(): BakeOptions & { agentRadius: number } {
-  return {
-    agentRadius: control('agentRadius').valueAsNumber,
-    agentHeight: control('agentHeight').valueAsNumber,
-    maxClimb: control('maxClimb').valueAsNumber,
-    maxSlope: control('maxSlope').valueAsNumber,
-    ...(control('links').checked && { links: { maxDrop: 3, maxJump: 2.5, spacing: 2 } }),
-  };
-}
-
-function labelSliders(): void {
-  for (const slider of document.querySelectorAll<HTMLInputElement>('[type=range]')) {
-    (slider.previousElementSibling as Element).textContent = slider.value + slider.dataset.unit;
-  }
-}
 
 function explain({ status, length, links }: Path, failure: Explanation | null): string {
   if (failure !== null) {
@@ -61,8 +51,11 @@ function connect(viewer: Viewer): void {
   const baker: JobRunner<Baked> = new JobRunner();
   let level: Level | undefined;
   let levelName: string = levelSelect.value;
+  /** The last file that could be read. It does not outlive a reload. */
+  let ownFile: File | undefined;
+  let edits: Map<string, Places> = new Map();
+  let baked: (Baked & Settings) | undefined;
   let world: World | undefined;
-  let bakeTime: string = '';
   let heldCrate: number = 0;
   /** From the pointer to the foot of the crate that it drags. */
   let grip: { x: number; y: number } | undefined;
@@ -81,20 +74,28 @@ function connect(viewer: Viewer): void {
   }
 
   function showWorld(): void {
-    if (world === undefined || level === undefined) return;
+    if (world === undefined || level === undefined || baked === undefined) return;
     const figures: string[] = [
       counted(level.geometry.areas.length, 'triangle'),
       counted(stage.showMesh(world), 'polygon'),
       counted(world.mesh.links().length, 'link'),
-      bakeTime,
+      `baked in ${Math.ceil(baked.milliseconds)} ms`,
     ];
     write('#figures', figures.join(' · '));
     showTrip();
   }
 
+  function makeWorld(): void {
+    if (level === undefined || baked === undefined) return;
+    world?.mesh.dispose();
+    world = new World(baked.bytes, baked.agentRadius, edits.get(levelName) ?? level.places);
+    level.places ??= structuredClone(world.places);
+    showWorld();
+  }
+
   function dropWorld(explanation: string): void {
     world?.mesh.dispose();
-    world = undefined;
+    world = baked = undefined;
     stage.hideMesh();
     write('#explanation', explanation);
     write('#figures', '');
@@ -102,17 +103,14 @@ function connect(viewer: Viewer): void {
 
   function rebake(): void {
     if (level === undefined) return;
-    const [baked, options] = [level, chosenOptions()];
+    const settings: Settings = chosenSettings();
     baker.run(
-      { geometry: baked.geometry, options },
+      { geometry: level.geometry, options: bakeOptions(settings) },
       {
         progress: showProgress,
-        done({ bytes, milliseconds }: Baked): void {
-          world?.mesh.dispose();
-          world = new World(bytes, options.agentRadius, baked.places);
-          baked.places = world.places;
-          bakeTime = `baked in ${Math.ceil(milliseconds)} ms`;
-          showWorld();
+        done(result: Baked): void {
+          baked = { ...result, ...settings };
+          makeWorld();
           showProgress();
         },
         failed(message: string): void {
@@ -131,13 +129,18 @@ function connect(viewer: Viewer): void {
       { source },
       {
         done(read: Level): void {
-          if (typeof source === 'string') ownLevel.remove();
-          else levelSelect.add(Object.assign(ownLevel, { text: name, value: name }));
+          if (typeof source !== 'string' && source !== ownFile) {
+            edits.delete(ownLevel.value);
+            edits.delete(name);
+            ownFile = source;
+            levelSelect.add(Object.assign(ownLevel, { text: name, value: name }));
+          }
           [level, levelName, levelSelect.value, heldCrate] = [read, name, name, 0];
           baker.cancel();
           stage.setLevel(read.geometry);
           dropWorld('Baking…');
           rebake();
+          record();
         },
         failed(message: string): void {
           levelSelect.value = levelName;
@@ -149,11 +152,32 @@ function connect(viewer: Viewer): void {
     showProgress();
   }
 
+  function openChosen(): void {
+    open(ownLevel.selected && ownFile ? ownFile : levelSelect.value);
+  }
+
+  function restore([name, settings, edited]: State): void {
+    if (!edited.every(([, places]: [string, Places]): boolean => arePlaces(places)))
+      throw new Error('The saved places are damaged.');
+    const before: string = JSON.stringify(chosenSettings());
+    showSettings(settings);
+    edits = new Map(edited);
+    levelSelect.value = name;
+    // It was a file from an earlier visit.
+    if (levelSelect.selectedIndex < 0) levelSelect.selectedIndex = 0;
+    reader.cancel();
+    if (level === undefined || levelSelect.value !== levelName) openChosen();
+    else if (JSON.stringify(chosenSettings()) !== before) rebake();
+    else makeWorld();
+    showProgress();
+  }
+
   function place(tool: string, screenPoint: ScreenPoint): void {
     const point: Point | undefined = world?.firstBesideMesh(stage.groundUnder(screenPoint));
     if (world === undefined || point === undefined) return;
     if (tool === 'crate') world.moveCrate(heldCrate, point);
     else world.places[tool === 'start' ? 'start' : 'goal'] = point;
+    edits.set(levelName, world.places);
     if (tool === 'goal') showTrip();
     else showWorld();
   }
@@ -193,9 +217,7 @@ function connect(viewer: Viewer): void {
     labelSliders();
     rebake();
   });
-  levelSelect.addEventListener('change', (): void => {
-    if (!ownLevel.selected) open(levelSelect.value);
-  });
+  levelSelect.addEventListener('change', openChosen);
   fileInput.addEventListener('change', (): void => {
     if (fileInput.files?.[0]) open(fileInput.files[0]);
     // Or the same file could not be chosen again.
@@ -206,7 +228,11 @@ function connect(viewer: Viewer): void {
     event.preventDefault();
     if (event.dataTransfer?.files[0]) open(event.dataTransfer.files[0]);
   });
-  open(levelName);
+  const record: () => void = keepHistory('bake', {
+    capture: (): State => [levelSelect.value, chosenSettings(), [...edits]],
+    restore,
+  });
+  if (!reader.isBusy) openChosen();
 }
 
 labelSliders();

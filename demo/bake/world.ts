@@ -17,6 +17,13 @@ export interface Places {
   crateSide: number;
 }
 
+/** Whether a save may be trusted. */
+export function arePlaces({ start, goal, crates, crateSide }: Places): boolean {
+  const coordinates = ({ x, y, z }: Point): number[] => [x, y, z];
+  const numbers: number[] = [start, goal, ...crates].flatMap(coordinates);
+  return crates.length > 0 && crateSide > 0 && [...numbers, crateSide].every(Number.isFinite);
+}
+
 /** A click beside a wall, or on the art just above or below the mesh, still finds it. */
 const SNAP: Point = { x: 2, y: 1, z: 2 };
 
@@ -53,7 +60,7 @@ export class World {
 
   constructor(bytes: Uint8Array, agentRadius: number, places: Places | undefined) {
     this.mesh = NavMesh.fromBytes(bytes);
-    this.places = places ?? choosePlaces(this.mesh);
+    this.places = structuredClone(places) ?? choosePlaces(this.mesh);
     this.mesh.commit((edit: MeshEdit): void => {
       for (const index of this.places.crates.keys()) {
         const shape: VolumeShape = crateShape(this.places, index);

@@ -179,6 +179,43 @@ test('dropped and chosen files are baked', needsChromium, async (context) => {
   assert.equal((await coloursOn(page)).get(GOAL_COLOUR), undefined);
 });
 
+test(
+  'edits outlive a change of level, and Undo goes back through all',
+  needsChromium,
+  async (context) => {
+    const page = await openBaked(context);
+    const [menu, undo] = [page.getByRole('combobox'), page.getByRole('button', { name: 'Undo' })];
+    const look = async () => [
+      (await settled(page)).replace(/baked in \d+/, ''),
+      await menu.inputValue(),
+    ];
+    const steps = [
+      async () => page.mouse.click(...(await onScreen(page, YARD))),
+      () => page.getByLabel('Radius').fill('0.8'),
+      () => drop(page, 'floor.obj', OBJ),
+      () => menu.selectOption('Courtyard'),
+    ];
+    const seen = [];
+    for (const step of steps) {
+      seen.push(await look());
+      await step();
+    }
+    assert.equal(new Set(seen.map(String)).size, steps.length);
+    assert.deepEqual(await look(), seen[2]);
+    for (const earlier of seen.toReversed()) {
+      await undo.click();
+      assert.deepEqual(await look(), earlier);
+    }
+    assert.ok(await undo.isDisabled());
+
+    // A file is not kept.
+    await drop(page, 'floor.obj', OBJ);
+    await page.reload();
+    await page.getByText('baked in').waitFor();
+    assert.deepEqual(await look(), seen[0]);
+  },
+);
+
 test('a bad file gets a message as text, and the level stays', needsChromium, async (context) => {
   const page = await openBaked(context);
   const before = await statusOf(page);

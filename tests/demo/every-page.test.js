@@ -119,6 +119,7 @@ for (const [name, tool] of Object.entries({
   tactics: 'Wall',
   crowd: 'Wall',
   planet: 'Goal',
+  bake: 'Goal',
 })) {
   test(
     `${name}: an edit survives a reload and can be undone, and a damaged save is dropped`,
