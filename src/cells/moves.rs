@@ -112,9 +112,10 @@ impl<'a> Moves<'a> {
 
     /// The moves from a cell whose neighbours are not laid out around it.
     pub fn among(&self, is_open: impl Fn(u32) -> bool) -> u8 {
-        let open = (0..8).filter(|&direction| is_open(direction));
-        let bits = open.map(|direction| DIRECTIONS[direction as usize]).map(|(x, z)| bit_of(x, z));
-        self.table[bits.fold(0, |square, bit| square | 1 << bit)]
+        let bits = (0..)
+            .zip(DIRECTIONS)
+            .map(|(direction, (x, z))| usize::from(is_open(direction)) << bit_of(x, z));
+        self.table[bits.sum::<usize>()]
     }
 
     #[inline(always)]

@@ -93,7 +93,7 @@ impl ViewCaches {
         match wanted {
             Wanted::Islands => islands.refresh(&graph)?,
             Wanted::Flood if self.lengths.is_none() => {
-                self.lengths = Some(StepLengths::new(&cube)?)
+                self.lengths = Some(StepLengths::new(&graph)?)
             }
             _ => {}
         }

@@ -64,6 +64,12 @@ impl<'a> PlanetGraph<'a> {
         })
     }
 
+    /// The same as [`moves`](Self::moves), given the cell's neighbours.
+    #[inline(always)]
+    pub fn moves_among(&self, neighbours: &[Node; 8]) -> u8 {
+        self.on_face.among(|direction| self.open.get(neighbours[direction as usize]))
+    }
+
     pub fn length(&self, from: UnitVector, to: UnitVector) -> f64 {
         from.chord_to(to) * self.radius
     }

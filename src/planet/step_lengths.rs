@@ -1,12 +1,14 @@
 //! The lengths of the eight steps around a cell, two at a time, from a table of how far each cell of a
-//! face lies from the centre. A table of the lengths themselves would wait longer for memory.
+//! face lies from the centre. A table of the lengths themselves would wait longer for memory, so only the
+//! few cells beside a seam have one.
 //!
-//! Invariant: each equals, to the bit, what [`PlanetGraph::length`](super::graph::PlanetGraph::length) gives.
+//! Invariant: each equals, to the bit, what [`PlanetGraph::length`] gives.
 
-use super::cube::{Cube, FACES, FaceCell};
-use super::graph::UnitVector;
+use super::cube::{FACES, FaceCell};
+use super::graph::{PlanetGraph, UnitVector};
 use crate::base::memory::{self, AllocResult, Growable};
 use crate::cells::{DIRECTIONS, Position, around};
+use crate::search::Node;
 use wide::f64x2;
 
 pub struct StepLengths {
@@ -15,6 +17,29 @@ pub struct StepLengths {
     scales: Vec<f64>,
     /// For each face and axis.
     frames: [[Frame; 3]; FACES],
+    /// For each face, its first and last row and its first and last column.
+    borders: Vec<BorderSteps>,
+}
+
+/// In the order of [`DIRECTIONS`]. Over a corner of the cube there is node 0, which is never open.
+#[derive(Default)]
+pub struct BorderSteps {
+    pub neighbours: [Node; 8],
+    pub lengths: [f64; 8],
+}
+
+impl BorderSteps {
+    fn new(graph: &PlanetGraph, cell: FaceCell) -> Self {
+        let (cube, mut steps) = (&graph.cube, Self::default());
+        for (direction, &step) in DIRECTIONS.iter().enumerate() {
+            if let Some(other) = cube.neighbour(cell, step) {
+                steps.neighbours[direction] = cube.node(other);
+                steps.lengths[direction] =
+                    graph.length(UnitVector::of(cube, cell), UnitVector::of(cube, other));
+            }
+        }
+        steps
+    }
 }
 
 /// One coordinate of the centres on a face.
@@ -27,7 +52,8 @@ struct Frame {
 }
 
 impl StepLengths {
-    pub fn new(cube: &Cube) -> AllocResult<Self> {
+    pub fn new(graph: &PlanetGraph) -> AllocResult<Self> {
+        let cube = &graph.cube;
         let centre = |face, (x, z)| cube.centre(FaceCell { face, at: Position { x, z } });
         let scales = (0..cube.side * cube.side)
             .map(|index| UnitVector::scale_of(centre(0, (index % cube.side, index / cube.side))));
@@ -40,7 +66,23 @@ impl StepLengths {
                 Frame { first, runs: [step(0), step(2)], steps }
             })
         });
-        Ok(Self { side: cube.side as u32, scales: memory::collected(scales)?, frames })
+        let borders = (0..4 * FACES as i32 * cube.side).map(|index| {
+            let (line, along) = (index / cube.side, index % cube.side);
+            let across = line % 2 * (cube.side - 1);
+            let (x, z) = if line % 4 < 2 { (along, across) } else { (across, along) };
+            BorderSteps::new(graph, FaceCell { face: line as usize / 4, at: Position { x, z } })
+        });
+        let (scales, borders) = (memory::collected(scales)?, memory::collected(borders)?);
+        Ok(Self { side: cube.side as u32, scales, frames, borders })
+    }
+
+    /// For a cell that is on the border of its face.
+    #[inline(always)]
+    pub fn on_border(&self, FaceCell { face, at }: FaceCell) -> &BorderSteps {
+        let (x, z, side) = (at.x as usize, at.z as usize, self.side as usize);
+        let is_in_row = z == 0 || z == side - 1;
+        let (line, along) = if is_in_row { (z.min(1), x) } else { (2 + x.min(1), z) };
+        &self.borders[(4 * face + line) * side + along]
     }
 
     /// Each times `weight`, for a cell that is not on the border of its face, in the order of [`DIRECTIONS`].
@@ -71,6 +113,6 @@ impl StepLengths {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        self.scales.heap_bytes()
+        self.scales.heap_bytes() + self.borders.heap_bytes()
     }
 }

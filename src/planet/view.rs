@@ -8,7 +8,7 @@ use super::clusters::CLOSE_DELAY;
 use super::cube::Cube;
 use super::graph::{PlanetGraph, UnitVector};
 use super::islands::PlanetIslands;
-use super::step_lengths::StepLengths;
+use super::step_lengths::{BorderSteps, StepLengths};
 use crate::base::bits::ones;
 use crate::base::memory::AllocResult;
 use crate::cells::{CellGraph, DIRECTIONS, Island, Layout, WeightStats, Weights};
@@ -53,6 +53,26 @@ impl<'a> PlanetView<'a> {
     pub fn graph(&self) -> PlanetGraph<'_> {
         PlanetGraph::new(self.config, self.cube, self.nodes.open, self.weights)
     }
+
+    #[inline(always)]
+    fn steps_into_border(
+        &self,
+        node: Node,
+        BorderSteps { neighbours, lengths }: &BorderSteps,
+        sink: &mut impl StepSink,
+    ) -> AllocResult {
+        let weight = self.weights.at(node);
+        let mut wanted = 0;
+        for direction in 0..8 {
+            let wants = sink.wants(neighbours[direction], weight * lengths[direction]);
+            wanted |= u8::from(wants) << direction;
+        }
+        for direction in ones((wanted & self.graph().moves_among(neighbours)).into()) {
+            let (other, length) = (neighbours[direction as usize], lengths[direction as usize]);
+            sink.take(other, weight * length, || self.point(other))?;
+        }
+        Ok(())
+    }
 }
 
 impl View for PlanetView<'_> {
@@ -66,6 +86,9 @@ impl View for PlanetView<'_> {
     fn steps<const BACKWARD: bool>(&self, node: Node, sink: &mut impl StepSink) -> AllocResult {
         let (cube, graph) = (&self.cube, self.graph());
         let face_cell = cube.face_cell(node);
+        if let Some(lengths) = self.lengths.filter(|_| BACKWARD && cube.is_on_border(face_cell)) {
+            return self.steps_into_border(node, lengths.on_border(face_cell), sink);
+        }
         let here = UnitVector::of(cube, face_cell);
         for direction in ones(graph.moves(node, face_cell).into()) {
             let Some(other_cell) = cube.neighbour(face_cell, DIRECTIONS[direction as usize]) else {
@@ -174,7 +197,7 @@ mod tests {
             let cube = Cube::new(face_size);
             let terrain = Terrain::new(cube.layout, 1.0).unwrap();
             let graph = PlanetGraph::new(&config, cube, &terrain.open, Weights::Equal(1.0));
-            let table = StepLengths::new(&cube).unwrap();
+            let table = StepLengths::new(&graph).unwrap();
             for node in cube.layout.nodes() {
                 for direction in ones(graph.leaving(node).into()) {
                     let length =
@@ -182,10 +205,16 @@ mod tests {
                     let angle = length / config.radius * f64::from(face_size);
                     assert!((STEP_ANGLES[0]..=STEP_ANGLES[1]).contains(&angle), "{angle}");
                     let cell = cube.face_cell(node);
-                    assert!(
-                        cube.is_on_border(cell)
-                            || table.around(cell, config.radius, 1.0)[direction as usize] == length
-                    );
+                    let lengths = if cube.is_on_border(cell) {
+                        let steps = table.on_border(cell);
+                        assert_eq!(graph.moves_among(&steps.neighbours), graph.leaving(node));
+                        let neighbour = steps.neighbours[direction as usize];
+                        assert_eq!(Some(neighbour), graph.neighbour(node, direction));
+                        steps.lengths
+                    } else {
+                        table.around(cell, config.radius, 1.0)
+                    };
+                    assert_eq!(lengths[direction as usize], length);
                 }
             }
         }

@@ -10,7 +10,7 @@ use crate::base::memory::{AllocResult, OutOfMemory};
 use crate::cells::relax_around;
 use crate::geometry::Point;
 use crate::search::{
-    BlockingSearch, DialQueue, Estimate, Frontier, Node, Queue, Space, Store, UNLIMITED, with_dial,
+    BlockingSearch, DialQueue, Entry, Estimate, Frontier, Node, Queue, Space, Store, UNLIMITED, with_dial,
     with_search,
 };
 
@@ -231,10 +231,12 @@ impl<V: View, Q: Queue, S: Store> StepSink for Predecessors<'_, '_, V, Q, S> {
             return Ok(());
         }
         self.space.has_free_steps |= total == self.cost;
-        if self.frontier.improves(before, total) {
-            return self.frontier.reach(before, self.node, total, Estimate::default());
+        let Frontier { store, queue } = self.frontier;
+        let known = store.state(before).cost_to_beat();
+        if total < known {
+            store.reach(before, self.node, total)?;
+            return queue.decrease(Entry::new(total, 0, before), known);
         }
-        let store = &mut self.frontier.store;
         let parent = store.parent(before);
         if total > self.cost && (self.cost, self.node) < (store.state(parent).cost(), parent) {
             store.reach(before, self.node, total)?;

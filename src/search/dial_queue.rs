@@ -47,6 +47,19 @@ impl Queue for DialQueue {
         self.buckets[slot].try_push(entry.node())
     }
 
+    /// Adds nothing if the node stays in its bucket. That cannot be predicted, so there is no branch.
+    #[inline(always)]
+    fn decrease(&mut self, entry: Entry, old_priority: f64) -> AllocResult {
+        let old = Entry::new(old_priority, 0, entry.node());
+        let [new, old] = [entry, old].map(|entry| bucket_of(entry, self.buckets_per_unit));
+        let slot = new as usize & (self.buckets.len() - 1);
+        let bucket = &mut self.buckets[slot];
+        bucket.try_push(entry.node())?;
+        bucket.truncate(bucket.len() - usize::from(new == old));
+        self.waiting += usize::from(new != old);
+        Ok(())
+    }
+
     fn pop(&mut self, is_open: impl Fn(Node) -> bool) -> AllocResult<Option<Node>> {
         loop {
             match self.current.pop() {

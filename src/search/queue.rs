@@ -48,6 +48,12 @@ pub(super) fn bucket_of(entry: Entry, buckets_per_unit: f64) -> u64 {
 pub trait Queue {
     fn push(&mut self, entry: Entry) -> AllocResult;
 
+    /// The same for a node that may be waiting at `old_priority`, which is infinite if it is not.
+    #[inline(always)]
+    fn decrease(&mut self, entry: Entry, _old_priority: f64) -> AllocResult {
+        self.push(entry)
+    }
+
     /// Removes and returns the first node that `is_open`, dropping outdated entries on the way.
     fn pop(&mut self, is_open: impl Fn(Node) -> bool) -> AllocResult<Option<Node>>;
 
