@@ -15,8 +15,6 @@ pub struct StepLengths {
     side: u32,
     /// For each cell of any face, what turns its centre on the cube into a unit vector.
     scales: Vec<f64>,
-    /// For each face and axis.
-    frames: [[Frame; 3]; FACES],
     /// For each face, its first and last row and its first and last column.
     borders: Vec<BorderSteps>,
 }
@@ -42,30 +40,12 @@ impl BorderSteps {
     }
 }
 
-/// One coordinate of the centres on a face.
-struct Frame {
-    /// That of the first cell, and what it gains along x and along z.
-    first: f64,
-    runs: [f64; 2],
-    /// From any cell to its neighbours, two at a time.
-    steps: [f64x2; 4],
-}
-
 impl StepLengths {
     pub fn new(graph: &PlanetGraph) -> AllocResult<Self> {
         let cube = &graph.cube;
         let centre = |face, (x, z)| cube.centre(FaceCell { face, at: Position { x, z } });
         let scales = (0..cube.side * cube.side)
             .map(|index| UnitVector::scale_of(centre(0, (index % cube.side, index / cube.side))));
-        let frames = std::array::from_fn(|face| {
-            std::array::from_fn(|axis| {
-                let first = centre(face, (0, 0))[axis];
-                let step = |direction: usize| centre(face, DIRECTIONS[direction])[axis] - first;
-                let steps =
-                    [0, 2, 4, 6].map(|even| f64x2::from_array([step(even), step(even + 1)]));
-                Frame { first, runs: [step(0), step(2)], steps }
-            })
-        });
         let borders = (0..4 * FACES as i32 * cube.side).map(|index| {
             let (line, along) = (index / cube.side, index % cube.side);
             let across = line % 2 * (cube.side - 1);
@@ -73,7 +53,7 @@ impl StepLengths {
             BorderSteps::new(graph, FaceCell { face: line as usize / 4, at: Position { x, z } })
         });
         let (scales, borders) = (memory::collected(scales)?, memory::collected(borders)?);
-        Ok(Self { side: cube.side as u32, scales, frames, borders })
+        Ok(Self { side: cube.side as u32, scales, borders })
     }
 
     /// For a cell that is on the border of its face.
@@ -94,22 +74,36 @@ impl StepLengths {
             [row[0], row[1], row[2]]
         });
         let scale = f64x2::splat(self.scales[index as usize]);
-        let frames = &self.frames[face];
-        let centre = |Frame { first, runs, .. }: &Frame| {
-            f64x2::splat(first + f64::from(at.x) * runs[0] + f64::from(at.z) * runs[1])
+        // The centre along the face's normal, its x and its z. Signs are lost in the squares.
+        let side = self.side as i32;
+        let [depth, x, z] =
+            [side, 2 * at.x + 1 - side, 2 * at.z + 1 - side].map(|half| f64x2::splat(half.into()));
+        let squares = |first: usize| {
+            let scales = f64x2::from_array([scales[first], scales[first + 1]]);
+            let ((x0, z0), (x1, z1)) = (DIRECTIONS[first], DIRECTIONS[first + 1]);
+            let step =
+                |one: i32, other: i32| f64x2::from_array([2 * one, 2 * other].map(f64::from));
+            let gaps = [
+                depth * scale - depth * scales,
+                x * scale - (x + step(x0, x1)) * scales,
+                z * scale - (z + step(z0, z1)) * scales,
+            ];
+            [gaps[0] * gaps[0], gaps[1] * gaps[1], gaps[2] * gaps[2]]
         };
-        let centre = [centre(&frames[0]), centre(&frames[1]), centre(&frames[2])];
-        let two = |pair: usize| {
-            let scales = f64x2::from_array([scales[2 * pair], scales[2 * pair + 1]]);
-            let gap = |axis: usize| {
-                centre[axis] * scale - (centre[axis] + frames[axis].steps[pair]) * scales
+        let lengths = |sum: fn([f64x2; 3]) -> f64x2| {
+            let two = |first| {
+                (sum(squares(first)).sqrt() * f64x2::splat(radius) * f64x2::splat(weight))
+                    .to_array()
             };
-            let (x, y, z) = (gap(0), gap(1), gap(2));
-            ((x * x + y * y + z * z).sqrt() * f64x2::splat(radius) * f64x2::splat(weight))
-                .to_array()
+            let ([a, b], [c, d], [e, f], [g, h]) = (two(0), two(2), two(4), two(6));
+            [a, b, c, d, e, f, g, h]
         };
-        let ([a, b], [c, d], [e, f], [g, h]) = (two(0), two(1), two(2), two(3));
-        [a, b, c, d, e, f, g, h]
+        // Added in the order of the world's x, y and z, so that they round alike.
+        match face / 2 {
+            0 => lengths(|[depth, x, z]| depth + z + x),
+            1 => lengths(|[depth, x, z]| x + depth + z),
+            _ => lengths(|[depth, x, z]| x + z + depth),
+        }
     }
 
     pub fn heap_bytes(&self) -> usize {

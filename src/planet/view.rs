@@ -53,26 +53,6 @@ impl<'a> PlanetView<'a> {
     pub fn graph(&self) -> PlanetGraph<'_> {
         PlanetGraph::new(self.config, self.cube, self.nodes.open, self.weights)
     }
-
-    #[inline(always)]
-    fn steps_into_border(
-        &self,
-        node: Node,
-        BorderSteps { neighbours, lengths }: &BorderSteps,
-        sink: &mut impl StepSink,
-    ) -> AllocResult {
-        let weight = self.weights.at(node);
-        let mut wanted = 0;
-        for direction in 0..8 {
-            let wants = sink.wants(neighbours[direction], weight * lengths[direction]);
-            wanted |= u8::from(wants) << direction;
-        }
-        for direction in ones((wanted & self.graph().moves_among(neighbours)).into()) {
-            let (other, length) = (neighbours[direction as usize], lengths[direction as usize]);
-            sink.take(other, weight * length, || self.point(other))?;
-        }
-        Ok(())
-    }
 }
 
 impl View for PlanetView<'_> {
@@ -86,9 +66,6 @@ impl View for PlanetView<'_> {
     fn steps<const BACKWARD: bool>(&self, node: Node, sink: &mut impl StepSink) -> AllocResult {
         let (cube, graph) = (&self.cube, self.graph());
         let face_cell = cube.face_cell(node);
-        if let Some(lengths) = self.lengths.filter(|_| BACKWARD && cube.is_on_border(face_cell)) {
-            return self.steps_into_border(node, lengths.on_border(face_cell), sink);
-        }
         let here = UnitVector::of(cube, face_cell);
         for direction in ones(graph.moves(node, face_cell).into()) {
             let Some(other_cell) = cube.neighbour(face_cell, DIRECTIONS[direction as usize]) else {
@@ -121,6 +98,22 @@ impl View for PlanetView<'_> {
                 entry.costs = lengths.around(here, graph.radius, weight);
             }
         }
+    }
+
+    #[inline(always)]
+    fn unpriced_steps(&self, node: Node, sink: &mut impl StepSink) -> AllocResult {
+        let Some(table) = self.lengths else { return self.steps::<true>(node, sink) };
+        let BorderSteps { neighbours, lengths } = table.on_border(self.cube.face_cell(node));
+        let (weight, mut wanted) = (self.weights.at(node), 0);
+        for direction in 0..8 {
+            let wants = sink.wants(neighbours[direction], weight * lengths[direction]);
+            wanted |= u8::from(wants) << direction;
+        }
+        for direction in ones((wanted & self.graph().moves_among(neighbours)).into()) {
+            let (other, length) = (neighbours[direction as usize], lengths[direction as usize]);
+            sink.take(other, weight * length, || self.point(other))?;
+        }
+        Ok(())
     }
 
     fn step_costs(&self) -> StepCosts {

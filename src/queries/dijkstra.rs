@@ -10,8 +10,8 @@ use crate::base::memory::{AllocResult, OutOfMemory};
 use crate::cells::relax_around;
 use crate::geometry::Point;
 use crate::search::{
-    BlockingSearch, DialQueue, Entry, Estimate, Frontier, Node, Queue, Space, Store, UNLIMITED, with_dial,
-    with_search,
+    BlockingSearch, DialQueue, Entry, Estimate, Frontier, Node, Queue, Space, Store, UNLIMITED,
+    with_dial, with_search,
 };
 
 const BATCH: usize = 32;
@@ -202,7 +202,7 @@ impl<V: View> Backward<'_, V> {
         cost: f64,
         frontier: &mut Frontier<Q, S>,
     ) -> AllocResult {
-        space.view.steps::<true>(node, &mut Predecessors { space, node, cost, frontier })
+        space.view.unpriced_steps(node, &mut Predecessors { space, node, cost, frontier })
     }
 }
 

@@ -55,8 +55,13 @@ pub trait View {
     /// is open too.
     fn steps<const BACKWARD: bool>(&self, node: Node, sink: &mut impl StepSink) -> AllocResult;
 
-    /// Fills in the steps into each entry's cell. It may leave any entry to [`steps`](Self::steps).
+    /// Fills in the steps into each entry's cell. It may leave any entry to the next method.
     fn price_steps(&self, _batch: &mut [StepsInto]) {}
+
+    /// Offers `sink` each step into a node that [`price_steps`](Self::price_steps) left out.
+    fn unpriced_steps(&self, node: Node, sink: &mut impl StepSink) -> AllocResult {
+        self.steps::<true>(node, sink)
+    }
 
     fn step_costs(&self) -> StepCosts;
 
