@@ -27,6 +27,8 @@ pub struct RouteSpace<'a, V> {
     /// The goal and the aim of the usual search, which has one of each and needs no more.
     only_goal: Option<Node>,
     only_aim: Option<Point>,
+    /// What the cheapest step costs, if there are many ties.
+    least_step: f64,
 }
 
 impl<'a, V: View> RouteSpace<'a, V> {
@@ -36,7 +38,8 @@ impl<'a, V: View> RouteSpace<'a, V> {
             [(point, 0.0)] => Some(point),
             _ => None,
         };
-        Self { view, objective, only_goal, only_aim }
+        let least_step = if V::HAS_MANY_TIES { view.step_costs().least } else { 0.0 };
+        Self { view, objective, only_goal, only_aim, least_step }
     }
 
     #[inline(always)]
@@ -83,12 +86,7 @@ impl<V: View> Space for RouteSpace<'_, V> {
             return Ok(());
         }
         let view = self.view;
-        let level = if V::HAS_MANY_TIES {
-            cost + self.estimate_from(view.point(node)).remaining
-        } else {
-            0.0
-        };
-        view.steps::<false>(node, &mut Relaxation { space: self, node, cost, level, frontier })
+        view.steps::<false>(node, &mut Relaxation { space: self, node, cost, frontier })
     }
 }
 
@@ -96,8 +94,6 @@ struct Relaxation<'a, 'b, V, Q, S> {
     space: &'a mut RouteSpace<'b, V>,
     node: Node,
     cost: f64,
-    /// The node's own total, if there are many ties.
-    level: f64,
     frontier: &'a mut Frontier<Q, S>,
 }
 
@@ -116,14 +112,15 @@ impl<V: View, Q: Queue, S: Store> StepSink for Relaxation<'_, '_, V, Q, S> {
     fn take(&mut self, next: Node, step: f64, point: impl FnOnce() -> Point) -> AllocResult {
         let (cost, mut estimate) = (self.cost + step, self.space.estimate_from(point()));
         // A step that loses nothing keeps its rank, and goes first. So open ground is crossed in a line.
+        // Only the cheapest steps can be such, which spares the others an estimate for this node.
         if V::HAS_MANY_TIES {
-            let arrivals = &mut self.space.objective.arrivals;
-            *arrivals += 1;
-            estimate.rank = if cost + estimate.remaining > self.level {
-                *arrivals | 1 << 31
-            } else {
-                estimate.rank
-            };
+            let space = &mut *self.space;
+            let level = || self.cost + space.estimate_from(space.view.point(self.node)).remaining;
+            let loses = step > space.least_step || cost + estimate.remaining > level();
+            space.objective.arrivals += 1;
+            if loses {
+                estimate.rank = space.objective.arrivals | 1 << 31;
+            }
         }
         self.frontier.reach(next, self.node, cost, estimate)
     }
