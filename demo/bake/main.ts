@@ -89,7 +89,7 @@ function connect(viewer: Viewer): void {
     if (level === undefined || baked === undefined) return;
     world?.mesh.dispose();
     world = new World(baked.bytes, baked.agentRadius, edits.get(levelName) ?? level.places);
-    level.places ??= structuredClone(world.places);
+    if (!edits.has(levelName)) level.places ??= structuredClone(world.places);
     showWorld();
   }
 

@@ -216,6 +216,25 @@ test(
   },
 );
 
+test(
+  'an edit of a file can be undone after another level was shown',
+  needsChromium,
+  async (context) => {
+    const page = await openBaked(context);
+    await drop(page, 'yard.glb', glb());
+    const first = await lengthOf(page);
+    await page.locator('canvas').press('Space');
+    const edited = await lengthOf(page);
+    assert.notEqual(edited, first);
+    await page.getByRole('combobox').selectOption('Tower');
+    await settled(page);
+    for (const length of [edited, first]) {
+      await page.getByRole('button', { name: 'Undo' }).click();
+      assert.equal(await lengthOf(page), length);
+    }
+  },
+);
+
 test('a bad file gets a message as text, and the level stays', needsChromium, async (context) => {
   const page = await openBaked(context);
   const before = await statusOf(page);
