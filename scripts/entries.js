@@ -52,7 +52,7 @@ export const ENTRIES = [
     rust: ['src/planet'],
     tests: 'tests/planet',
     budget: 95_000,
-    ceiling: 127_000,
+    ceiling: 126_000,
   },
   {
     name: 'hex',

@@ -22,6 +22,12 @@ fn along(point: [f64; 3], heading: Heading) -> f64 {
     if heading.is_multiple_of(2) { point[heading / 2] } else { -point[heading / 2] }
 }
 
+/// A cell's centre along the x and z of its face, from the middle of that.
+#[inline(always)]
+pub fn from_middle(at: Position, side: i32) -> (i32, i32) {
+    (2 * at.x + 1 - side, 2 * at.z + 1 - side)
+}
+
 const fn unit(heading: Heading) -> [i32; 3] {
     let mut vector = [0; 3];
     vector[heading / 2] = if heading.is_multiple_of(2) { 1 } else { -1 };
@@ -110,7 +116,7 @@ impl Cube {
     #[inline(always)]
     fn point_at(&self, FaceCell { face, at }: FaceCell, depth: i32) -> [i32; 3] {
         let [normal, x_run, z_run] = &FRAMES[face];
-        let (x, z) = (2 * at.x + 1 - self.side, 2 * at.z + 1 - self.side);
+        let (x, z) = from_middle(at, self.side);
         let on = |axis: usize| normal[axis] * depth + x_run[axis] * x + z_run[axis] * z;
         [on(0), on(1), on(2)]
     }

@@ -4,7 +4,7 @@
 //!
 //! Invariant: each equals, to the bit, what [`PlanetGraph::length`] gives.
 
-use super::cube::{FACES, FaceCell};
+use super::cube::{FACES, FaceCell, from_middle};
 use super::graph::{PlanetGraph, UnitVector};
 use crate::base::memory::{self, AllocResult, Growable};
 use crate::cells::{DIRECTIONS, Position, around};
@@ -43,9 +43,9 @@ impl BorderSteps {
 impl StepLengths {
     pub fn new(graph: &PlanetGraph) -> AllocResult<Self> {
         let cube = &graph.cube;
-        let centre = |face, (x, z)| cube.centre(FaceCell { face, at: Position { x, z } });
+        let centre = |x, z| cube.centre(FaceCell { face: 0, at: Position { x, z } });
         let scales = (0..cube.side * cube.side)
-            .map(|index| UnitVector::scale_of(centre(0, (index % cube.side, index / cube.side))));
+            .map(|index| UnitVector::scale_of(centre(index % cube.side, index / cube.side)));
         let borders = (0..4 * FACES as i32 * cube.side).map(|index| {
             let (line, along) = (index / cube.side, index % cube.side);
             let across = line % 2 * (cube.side - 1);
@@ -76,8 +76,8 @@ impl StepLengths {
         let scale = f64x2::splat(self.scales[index as usize]);
         // The centre along the face's normal, its x and its z. Signs are lost in the squares.
         let side = self.side as i32;
-        let [depth, x, z] =
-            [side, 2 * at.x + 1 - side, 2 * at.z + 1 - side].map(|half| f64x2::splat(half.into()));
+        let (x, z) = from_middle(at, side);
+        let [depth, x, z] = [side, x, z].map(|half| f64x2::splat(half.into()));
         let squares = |first: usize| {
             let scales = f64x2::from_array([scales[first], scales[first + 1]]);
             let ((x0, z0), (x1, z1)) = (DIRECTIONS[first], DIRECTIONS[first + 1]);

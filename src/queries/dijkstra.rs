@@ -232,10 +232,10 @@ impl<V: View, Q: Queue, S: Store> StepSink for Predecessors<'_, '_, V, Q, S> {
         }
         self.space.has_free_steps |= total == self.cost;
         let Frontier { store, queue } = self.frontier;
-        let known = store.state(before).cost_to_beat();
-        if total < known {
+        let known = store.state(before);
+        if known.is_improved_by(total) {
             store.reach(before, self.node, total)?;
-            return queue.decrease(Entry::new(total, 0, before), known);
+            return queue.decrease(Entry::new(total, 0, before), known.cost_to_beat());
         }
         let parent = store.parent(before);
         if total > self.cost && (self.cost, self.node) < (store.state(parent).cost(), parent) {

@@ -37,12 +37,17 @@ impl DialQueue {
         let buckets = memory::filled(Vec::new(), (reach as usize + 3).next_power_of_two())?;
         Ok(Some(Self { buckets_per_unit, buckets, ..Self::default() }))
     }
+
+    #[inline(always)]
+    fn slot_of(&self, bucket: u64) -> usize {
+        bucket as usize & (self.buckets.len() - 1)
+    }
 }
 
 impl Queue for DialQueue {
     #[inline(always)]
     fn push(&mut self, entry: Entry) -> AllocResult {
-        let slot = bucket_of(entry, self.buckets_per_unit) as usize & (self.buckets.len() - 1);
+        let slot = self.slot_of(bucket_of(entry, self.buckets_per_unit));
         self.waiting += 1;
         self.buckets[slot].try_push(entry.node())
     }
@@ -52,7 +57,7 @@ impl Queue for DialQueue {
     fn decrease(&mut self, entry: Entry, old_priority: f64) -> AllocResult {
         let old = Entry::new(old_priority, 0, entry.node());
         let [new, old] = [entry, old].map(|entry| bucket_of(entry, self.buckets_per_unit));
-        let slot = new as usize & (self.buckets.len() - 1);
+        let slot = self.slot_of(new);
         let bucket = &mut self.buckets[slot];
         bucket.try_push(entry.node())?;
         bucket.truncate(bucket.len() - usize::from(new == old));
