@@ -74,7 +74,7 @@ impl Queue for DialQueue {
                 None => {}
             }
             std::mem::swap(&mut self.current, &mut self.buckets[self.next_slot]);
-            self.next_slot = (self.next_slot + 1) & (self.buckets.len() - 1);
+            self.next_slot = self.slot_of(self.next_slot as u64 + 1);
             self.waiting -= self.current.len();
 
             // Dropped without a branch, since which entries are outdated cannot be predicted.
